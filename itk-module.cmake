@@ -1,0 +1,12 @@
+itk_module(
+  Accel
+  ENABLE_SHARED
+  DEPENDS
+    ITKCommon
+    ITKConvolution
+    ITKImageFeature
+    ITKSmoothing
+  TEST_DEPENDS
+    ITKGoogleTest
+  DESCRIPTION "Image filters that run on CUDA and OpenCL devices inside an ordinary ITK pipeline."
+  EXCLUDE_FROM_DEFAULT)

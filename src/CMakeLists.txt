@@ -1,0 +1,61 @@
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
+file(GLOB plugin_sources CONFIGURE_DEPENDS Factories/*Plugin*.cxx)
+list(REMOVE_ITEM sources ${plugin_sources})
+
+set(embed_script "${Accel_SOURCE_DIR}/CMake/AccelEmbedSources.cmake")
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/EmbeddedSources.cxx")
+add_custom_command(
+  OUTPUT "${embedded}"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${kernels}" "-DOUTPUT=${embedded}" -P "${embed_script}"
+  DEPENDS ${kernels} "${embed_script}"
+  COMMENT "Embedding the kernel sources"
+  VERBATIM)
+list(APPEND sources "${embedded}")
+
+if(Accel_STANDALONE)
+  # Shared, so that a plugin and the program that loads it use one runtime.
+  add_library(Accel SHARED ${sources})
+  set_target_properties(
+    Accel
+    PROPERTIES VERSION ${Accel_VERSION}
+               SOVERSION ${Accel_VERSION_MAJOR}.${Accel_VERSION_MINOR}
+               CXX_VISIBILITY_PRESET hidden
+               VISIBILITY_INLINES_HIDDEN ON)
+
+  include(GenerateExportHeader)
+  generate_export_header(
+    Accel
+    EXPORT_FILE_NAME "${Accel_BINARY_DIR}/include/AccelExport.h"
+    EXPORT_MACRO_NAME Accel_EXPORT
+    NO_EXPORT_MACRO_NAME Accel_HIDDEN)
+  target_include_directories(
+    Accel PUBLIC "$<BUILD_INTERFACE:${Accel_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${Accel_BINARY_DIR}/include>")
+  target_compile_features(Accel PUBLIC cxx_std_17)
+
+  # Users get all of ITK with its factories. The library itself registers none.
+  itk_module_config(Filters ITKCommon ITKConvolution ITKImageFeature ITKSmoothing)
+  target_include_directories(Accel SYSTEM PRIVATE ${Filters_INCLUDE_DIRS})
+  target_link_directories(Accel PRIVATE ${ITK_LIBRARY_DIRS})
+  find_package(Threads REQUIRED)
+  target_link_libraries(Accel PRIVATE ${Filters_LIBRARIES} Threads::Threads INTERFACE Accel::ITK)
+else()
+  itk_module_add_library(Accel ${sources})
+endif()
+add_library(Accel::Accel ALIAS Accel)
+
+target_include_directories(Accel PRIVATE .)
+
+if(plugin_sources AND Accel_STANDALONE)
+  # ITK loads every library in a folder on ITK_AUTOLOAD_PATH, so the plugin has a folder to itself.
+  add_library(AccelPlugin MODULE ${plugin_sources})
+  target_link_libraries(AccelPlugin PRIVATE Accel)
+  target_include_directories(AccelPlugin PRIVATE .)
+  set_target_properties(
+    AccelPlugin
+    PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${Accel_BINARY_DIR}/lib/AccelPlugin"
+               INSTALL_RPATH "$ORIGIN/.."
+               CXX_VISIBILITY_PRESET hidden
+               VISIBILITY_INLINES_HIDDEN ON)
+  install(TARGETS AccelPlugin DESTINATION "${CMAKE_INSTALL_LIBDIR}/AccelPlugin")
+endif()

@@ -1,0 +1,39 @@
+set(Accel_TEST_PATTERN "*" CACHE STRING "Build only the test/PATTERNGTest.cxx files; a list of globs")
+
+if(Accel_STANDALONE)
+  find_package(GTest REQUIRED)
+  set(test_libraries GTest::gtest)
+else()
+  itk_module_test()
+  set(test_libraries ${Accel-Test_LIBRARIES} GTest::GTest)
+endif()
+
+list(TRANSFORM Accel_TEST_PATTERN APPEND GTest.cxx OUTPUT_VARIABLE patterns)
+file(GLOB tests CONFIGURE_DEPENDS ${patterns})
+file(GLOB support CONFIGURE_DEPENDS Support/*.cxx)
+if(NOT tests)
+  message(FATAL_ERROR "No file in ${CMAKE_CURRENT_SOURCE_DIR} matches ${patterns}. Check Accel_TEST_PATTERN.")
+endif()
+
+add_executable(AccelGTestDriver ${tests} ${support})
+target_link_libraries(AccelGTestDriver PRIVATE Accel ${test_libraries})
+target_include_directories(AccelGTestDriver PRIVATE . ../src)
+if(NOT MSVC)
+  # Instantiating stock filters dominates the build.
+  target_compile_options(AccelGTestDriver PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endif()
+if(TARGET AccelPlugin)
+  add_dependencies(AccelGTestDriver AccelPlugin)
+endif()
+
+# The suites are listed when CTest starts, as they depend on the devices present.
+set(discovery "${CMAKE_CURRENT_BINARY_DIR}/AccelSuites.cmake")
+file(
+  GENERATE
+  OUTPUT "${discovery}"
+  CONTENT "set(cmake [==[${CMAKE_COMMAND}]==])
+set(driver [==[$<TARGET_FILE:AccelGTestDriver>]==])
+set(source_dir [==[${Accel_SOURCE_DIR}]==])
+include([==[${Accel_SOURCE_DIR}/CMake/AccelListSuites.cmake]==])
+")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${discovery}")
