@@ -37,3 +37,7 @@ set(source_dir [==[${Accel_SOURCE_DIR}]==])
 include([==[${Accel_SOURCE_DIR}/CMake/AccelListSuites.cmake]==])
 ")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${discovery}")
+
+if(TARGET AccelDemo)
+  add_test(NAME AccelDemo COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/AccelDemoTest.py" $<TARGET_FILE:AccelDemo>)
+endif()

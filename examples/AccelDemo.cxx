@@ -1,0 +1,261 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+
+// Smooths an image and brings out its edges, with Accel and with stock ITK, and compares times and results.
+
+#include "AccelDemo/ImageFile.h"
+#include "AccelDemo/Picture.h"
+
+#include "itkAccelConfiguration.h"
+#include "itkAccelConvolutionImageFilter.h"
+#include "itkAccelDiscreteGaussianImageFilter.h"
+#include "itkIndexRange.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+#include <numeric>
+#include <stdexcept>
+
+namespace
+{
+/** Any further axis is time, and is not filtered along. */
+constexpr unsigned int MaximumSpatialAxes = 3;
+
+/** One filter's figures over all channels. Times are in milliseconds. */
+struct Comparison
+{
+  double      stock{};
+  double      firstRun{};
+  double      nextRun{};
+  double      largestDifference{};
+  double      largestValue{};
+  std::string device;
+};
+
+/** Always a name, since under "auto" stock code would take over a small image. */
+std::string
+ChooseDevice()
+{
+  const char * const requested = std::getenv("ITK_ACCEL_DEVICE");
+  if (requested != nullptr && *requested != '\0' && requested != std::string("auto"))
+  {
+    return requested;
+  }
+  const auto devices = itk::AccelConfiguration::GetDevices();
+  if (devices.empty())
+  {
+    throw std::runtime_error("There is no CUDA or OpenCL device. scripts/demo installs one that runs on the CPU.");
+  }
+  return devices.front().name;
+}
+
+std::string
+Describe(const std::string & name)
+{
+  for (const auto & device : itk::AccelConfiguration::GetDevices())
+  {
+    if (device.name == name)
+    {
+      return name + ", " + device.description;
+    }
+  }
+  return name;
+}
+
+/** Each pixel less the mean of the ball around it. No product of 1-D kernels gives that. */
+template <typename TImage>
+typename TImage::Pointer
+MakeEdgeKernel()
+{
+  constexpr itk::IndexValueType radius = 2;
+  auto                          region = typename TImage::RegionType(TImage::SizeType::Filled(1));
+  typename TImage::IndexType    centre{};
+  for (unsigned int axis = 0; axis < std::min(TImage::ImageDimension, MaximumSpatialAxes); ++axis)
+  {
+    region.SetSize(axis, 2 * radius + 1);
+    centre[axis] = radius;
+  }
+
+  std::vector<typename TImage::IndexType> ball;
+  for (const auto & index : itk::ImageRegionIndexRange<TImage::ImageDimension>(region))
+  {
+    const auto offset = index - centre;
+    if (std::inner_product(offset.begin(), offset.end(), offset.begin(), 0.0) <= radius * (radius + 1))
+    {
+      ball.push_back(index);
+    }
+  }
+
+  auto kernel = TImage::New();
+  kernel->SetRegions(region);
+  kernel->Allocate(true);
+  for (const auto & index : ball)
+  {
+    kernel->SetPixel(index, -1.0f / ball.size());
+  }
+  kernel->GetPixel(centre) += 1.0f;
+  return kernel;
+}
+
+double
+TimeUpdate(itk::ProcessObject & filter)
+{
+  filter.Modified();
+  const auto start = std::chrono::steady_clock::now();
+  filter.Update();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+void
+AddDifferences(const float * actual, const float * expected, size_t count, Comparison & comparison)
+{
+  for (size_t i = 0; i < count; ++i)
+  {
+    if (std::isfinite(actual[i]) && std::isfinite(expected[i]))
+    {
+      comparison.largestDifference =
+        std::max(comparison.largestDifference, std::abs(double{ actual[i] } - expected[i]));
+      comparison.largestValue = std::max<double>(comparison.largestValue, std::abs(expected[i]));
+    }
+    else if (std::isfinite(actual[i]) != std::isfinite(expected[i]))
+    {
+      comparison.largestDifference = HUGE_VAL;
+    }
+  }
+}
+
+/** Runs both filters on the input and returns Accel's output. One `configure` serves both, as their API is the same. */
+template <typename TAccel, typename TStock, typename TConfigure>
+typename TAccel::OutputImageType::Pointer
+Compare(const typename TAccel::InputImageType * input,
+        const TConfigure &                      configure,
+        const std::string &                     device,
+        Comparison &                            comparison)
+{
+  const auto accel = TAccel::New();
+  accel->SetDevice(device);
+  accel->SetInput(input);
+  configure(*accel);
+  comparison.firstRun += TimeUpdate(*accel);
+  comparison.nextRun += TimeUpdate(*accel);
+  comparison.device = accel->GetLastDevice();
+
+  const auto stock = TStock::New();
+  stock->SetInput(input);
+  configure(*stock);
+  comparison.stock += TimeUpdate(*stock);
+
+  AddDifferences(accel->GetOutput()->GetBufferPointer(),
+                 stock->GetOutput()->GetBufferPointer(),
+                 input->GetBufferedRegion().GetNumberOfPixels(),
+                 comparison);
+  return accel->GetOutput();
+}
+
+void
+PrintRow(const char * filter, const Comparison & comparison)
+{
+  std::printf("%-12s %9.1f ms %9.1f ms %9.1f ms %8.1fx   %.2g, in values up to %.4g\n",
+              filter,
+              comparison.stock,
+              comparison.firstRun,
+              comparison.nextRun,
+              comparison.stock / comparison.nextRun,
+              comparison.largestDifference,
+              comparison.largestValue);
+}
+
+template <unsigned int VDimension>
+void
+RunDemo(const std::string & fileName, const std::filesystem::path & folder)
+{
+  using ImageType = itk::Image<float, VDimension>;
+
+  const std::string device = ChooseDevice();
+  const auto        input = demo::ReadChannels<VDimension>(fileName);
+  std::cout << "Image:   " << fileName << "\nSize:    " << input.front()->GetBufferedRegion().GetSize() << ", "
+            << input.size() << (input.size() == 1 ? " channel\n" : " channels\n") << std::flush;
+
+  const auto configureGaussian = [](auto & filter) {
+    filter.SetVariance(2.25);
+    filter.SetUseImageSpacing(false);
+    filter.SetFilterDimensionality(std::min(VDimension, MaximumSpatialAxes));
+  };
+  const auto configureConvolution = [](auto & filter) { filter.SetKernelImage(MakeEdgeKernel<ImageType>()); };
+
+  Comparison                 gaussian;
+  Comparison                 convolution;
+  demo::Channels<VDimension> smoothed;
+  demo::Channels<VDimension> edges;
+  for (const auto & channel : input)
+  {
+    smoothed.push_back(
+      Compare<itk::AccelDiscreteGaussianImageFilter<ImageType, ImageType>, itk::DiscreteGaussianImageFilter<ImageType>>(
+        channel, configureGaussian, device, gaussian));
+    edges.push_back(Compare<itk::AccelConvolutionImageFilter<ImageType>, itk::ConvolutionImageFilter<ImageType>>(
+      smoothed.back(), configureConvolution, device, convolution));
+  }
+
+  std::cout << "Device:  " << Describe(convolution.device) << "\n\n"
+            << "                stock ITK Accel, first  Accel, next  speed-up   largest difference\n";
+  PrintRow("Gaussian", gaussian);
+  PrintRow("Convolution", convolution);
+  std::cout
+    << "Accel's times include all transfers. Its first run also starts the device and prepares the kernels.\n\n";
+
+  const std::string result = (folder / "result.mha").string();
+  const std::string picture = (folder / "before-after.png").string();
+  std::filesystem::create_directories(folder);
+  demo::WriteChannels<VDimension>(edges, result);
+  demo::WritePicture({ demo::MiddleSlice<VDimension>(input),
+                       demo::MiddleSlice<VDimension>(smoothed),
+                       demo::MiddleSlice<VDimension>(edges) },
+                     picture);
+  std::cout << "Result:  " << result << "\nPicture: " << picture << " (input, smoothed, edges)\n";
+}
+} // namespace
+
+int
+main(int argc, char * argv[])
+{
+  if (argc != 3)
+  {
+    std::cerr << "Usage: AccelDemo IMAGE OUTPUT_FOLDER\n";
+    return EXIT_FAILURE;
+  }
+  try
+  {
+    constexpr std::array demos{ RunDemo<2>, RunDemo<3>, RunDemo<4> };
+    demos.at(demo::ReadDimension(argv[1]) - 2)(argv[1], argv[2]);
+    return EXIT_SUCCESS;
+  }
+  catch (const itk::ExceptionObject & error)
+  {
+    std::cerr << "AccelDemo: " << error.GetDescription() << '\n';
+  }
+  catch (const std::exception & error)
+  {
+    std::cerr << "AccelDemo: " << error.what() << '\n';
+  }
+  return EXIT_FAILURE;
+}
