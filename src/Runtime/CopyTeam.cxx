@@ -1,0 +1,189 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "Runtime/CopyTeam.h"
+
+#include "Runtime/System.h"
+#include "Runtime/Tuning.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <cstring>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace itk::accel
+{
+namespace
+{
+/** The queue is held for nanoseconds, and a thread that slept on it would take a piece's time to wake. */
+class SpinLock
+{
+public:
+  void
+  lock()
+  {
+    for (unsigned int tries = 1; m_IsHeld || m_IsHeld.exchange(true, std::memory_order_acquire); ++tries)
+    {
+      tries % 256 == 0 ? std::this_thread::yield() : RelaxProcessor();
+    }
+  }
+
+  void
+  unlock()
+  {
+    m_IsHeld.store(false, std::memory_order_release);
+  }
+
+private:
+  std::atomic<bool> m_IsHeld{ false };
+};
+
+class Team
+{
+public:
+  void
+  Push(const StagingCopy & piece)
+  {
+    const std::lock_guard lock(m_QueueLock);
+    m_Queue.push_back(piece);
+    *piece.remaining += piece.end - piece.begin;
+    ++m_Queued;
+  }
+
+  bool
+  CopyOnePiece()
+  {
+    if (m_Queued == 0)
+    {
+      return false;
+    }
+    std::unique_lock lock(m_QueueLock);
+    if (m_Queue.empty())
+    {
+      return false;
+    }
+    const StagingCopy piece = m_Queue.front();
+    m_Queue.pop_front();
+    --m_Queued;
+    lock.unlock();
+
+    piece.region->ForEachRun(piece.begin, piece.end, [&](std::byte * image, std::size_t offset, std::size_t bytes) {
+      std::byte * const staging = piece.staging + (offset - piece.begin);
+      if (piece.direction == Direction::Upload)
+      {
+        Tuned("StreamUp", 0) ? CopyPastCache(staging, image, bytes) : (void)std::memcpy(staging, image, bytes);
+      }
+      else
+      {
+        Tuned("StreamDown", 1) ? CopyPastCache(image, staging, bytes) : (void)std::memcpy(image, staging, bytes);
+      }
+    });
+    *piece.remaining -= piece.end - piece.begin;
+    return true;
+  }
+
+  /** Wakes one thread, which wakes the next, so that the caller pays for a single system call. */
+  void
+  Summon(unsigned int helpers)
+  {
+    if (m_Awake >= helpers)
+    {
+      return;
+    }
+    const std::lock_guard lock(m_SleepMutex);
+    m_Summoned += helpers - std::min<unsigned int>(helpers, m_Awake);
+    m_Awake = std::max<unsigned int>(helpers, m_Awake);
+    for (; m_Threads < m_Awake; ++m_Threads)
+    {
+      std::thread([this] { this->Work(); }).detach();
+    }
+    m_Wake.notify_one();
+  }
+
+private:
+  [[noreturn]] void
+  Work()
+  {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::microseconds patience{ 500 };
+
+    std::unique_lock lock(m_SleepMutex);
+    for (;; --m_Awake)
+    {
+      m_Wake.wait(lock, [this] { return m_Summoned > 0; });
+      const bool othersAreSummoned = --m_Summoned > 0;
+      lock.unlock();
+      if (othersAreSummoned)
+      {
+        m_Wake.notify_all();
+      }
+      for (auto lastWork = Clock::now(); Clock::now() - lastWork < patience; RelaxProcessor())
+      {
+        while (this->CopyOnePiece())
+        {
+          lastWork = Clock::now();
+        }
+      }
+      lock.lock();
+    }
+  }
+
+  SpinLock                 m_QueueLock;
+  std::deque<StagingCopy>  m_Queue;
+  std::atomic<std::size_t> m_Queued{ 0 };
+
+  std::mutex                m_SleepMutex;
+  std::condition_variable   m_Wake;
+  std::atomic<unsigned int> m_Awake{ 0 };
+  unsigned int              m_Summoned{ 0 };
+  unsigned int              m_Threads{ 0 };
+};
+
+Team &
+GetTeam()
+{
+  // Never destroyed: its threads sleep through the end of the process.
+  static auto * const team = new Team;
+  return *team;
+}
+} // namespace
+
+void
+SubmitCopy(const StagingCopy & copy, unsigned int helpers)
+{
+  constexpr std::size_t kibibyte = 1024;
+  const std::size_t     share = (copy.end - copy.begin) / (helpers + 1) / (4 * kibibyte) * (4 * kibibyte);
+  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 256) * kibibyte);
+
+  StagingCopy piece = copy;
+  for (; piece.begin < copy.end; piece.begin = piece.end, piece.staging += pieceBytes)
+  {
+    piece.end = std::min(piece.begin + pieceBytes, copy.end);
+    GetTeam().Push(piece);
+  }
+  GetTeam().Summon(helpers);
+}
+
+bool
+HelpCopy()
+{
+  return GetTeam().CopyOnePiece();
+}
+
+} // namespace itk::accel

@@ -1,0 +1,236 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "Runtime/Tiling.h"
+
+#include "Runtime/Error.h"
+#include "Runtime/Tuning.h"
+
+#include <cmath>
+#include <limits>
+#include <optional>
+
+namespace itk::accel
+{
+namespace
+{
+/** With fewer pixels a tile, an image would take minutes. That limit is better reported as too small. */
+constexpr std::int64_t SmallestTilePixels = 256;
+
+/** Larger tiles are no faster, and would take memory from other users of the device. */
+constexpr std::size_t MostWorkspaceBytes = std::size_t{ 4 } << 30;
+
+class Planner
+{
+public:
+  Planner(const Job & job, const LocalOperation & operation, const Images & images)
+    : m_Operation(operation)
+    , m_Images(images)
+    , m_Output(images.outputs.front())
+    , m_Halo(operation.GetHalo())
+  {
+    const DeviceProperties & device = job.GetProperties();
+    const Demands            demands = operation.GetDemands(images);
+
+    // A launch stays far below a display watchdog's two seconds, also where doubles are slow, and lets an abort in.
+    const double operationsPerUnit = device.isCPU ? 2e8 : (demands.needsDouble ? 5e8 : 2e9);
+    const double launchPixels = operationsPerUnit * device.computeUnits / demands.operationsPerPixel;
+    m_MostSlabPixels = std::llround(std::clamp(launchPixels, 1.0, 1.0 * LongestDeviceAxis / m_Output.components));
+
+    std::size_t busPixelBytes = m_Output.device ? 0 : m_Output.PixelBytes();
+    for (const ImageView & input : images.inputs)
+    {
+      busPixelBytes = std::max(busPixelBytes, input.device ? 0 : input.PixelBytes());
+    }
+    m_PreferredSlabPixels = m_MostSlabPixels;
+    if (busPixelBytes > 0)
+    {
+      // Each slab costs some calls, and the first and last do not overlap: the best size goes with the root.
+      const double busBytes = static_cast<double>(busPixelBytes) * static_cast<double>(m_Output.buffered.Pixels());
+      const double slabBytes = std::sqrt(busBytes * 1024 * Tuned("SlabCostKiB", 64));
+      m_PreferredSlabPixels = std::llround(slabBytes / static_cast<double>(busPixelBytes));
+    }
+  }
+
+  Tiling
+  Plan(const Extent & tile) const
+  {
+    Tiling tiling;
+    tiling.tile = tile;
+    tiling.slab = this->SlabOf(tile);
+    tiling.sets = tile == m_Output.buffered.size ? 1 : 2;
+    for (std::size_t set = 0; set < tiling.sets; ++set)
+    {
+      for (const ImageView & input : m_Images.inputs)
+      {
+        const Box largest{ {}, this->StagedSize(tile, tiling.slab, input) };
+        tiling.bufferBytes.push_back(input.device ? 0 : largest.Pixels() * input.PixelBytes());
+      }
+      tiling.bufferBytes.push_back(m_Output.device ? 0 : Box{ {}, tile }.Pixels() * m_Output.PixelBytes());
+    }
+    const std::vector<std::size_t> scratch = m_Operation.GetScratchBytes(tiling.slab, m_Images);
+    tiling.bufferBytes.insert(tiling.bufferBytes.end(), scratch.begin(), scratch.end());
+    return tiling;
+  }
+
+  /** Halves the axis that adds the least halo and keeps rows long. Returns nothing for the smallest tile. */
+  std::optional<Extent>
+  Halve(const Extent & tile) const
+  {
+    constexpr double      rowCostPixels = 64;
+    std::optional<Extent> best;
+    double                bestGrowth = std::numeric_limits<double>::max();
+    for (unsigned int axis = m_Output.dimension; axis-- > 0 && Box{ {}, tile }.Pixels() > SmallestTilePixels;)
+    {
+      const double overhead = 2.0 * static_cast<double>(m_Halo.radius[axis]) + (axis == 0 ? rowCostPixels : 0.0);
+      const double growth = overhead / (static_cast<double>(tile[axis]) + overhead);
+      if (tile[axis] > 1 && growth < bestGrowth)
+      {
+        const std::int64_t granule = tile[axis] > 64 ? 32 : 1;
+        bestGrowth = growth;
+        best = tile;
+        (*best)[axis] = DivideRoundingUp(tile[axis], 2 * granule) * granule;
+      }
+    }
+    return best;
+  }
+
+private:
+  Extent
+  SlabOf(const Extent & tile) const
+  {
+    Box slab{ {}, tile };
+    for (unsigned int axis = m_Output.dimension; axis-- > 0;)
+    {
+      slab.size[axis] = 1;
+      const std::int64_t layerPixels = slab.Pixels();
+
+      // Kernels waste work on a slab that is thinner than its halo, or that ends inside one of their own tiles.
+      const std::int64_t wanted = std::max(m_PreferredSlabPixels / layerPixels, 2 * m_Halo.radius[axis]);
+      const std::int64_t thickness = std::min(wanted, m_MostSlabPixels / layerPixels);
+      if (thickness >= 1)
+      {
+        const std::int64_t granule = thickness >= 64 ? 32 : (thickness >= 8 ? 4 : 1);
+        slab.size[axis] = thickness >= tile[axis] ? tile[axis] : thickness / granule * granule;
+        break;
+      }
+    }
+    return slab.size;
+  }
+
+  /** The most that StagedBox() gives for a tile of this size anywhere. */
+  Extent
+  StagedSize(const Extent & tile, const Extent & slab, const ImageView & input) const
+  {
+    Extent size{};
+    for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+    {
+      const std::int64_t padded = tile[axis] + 2 * m_Halo.radius[axis];
+      const bool         isUnrolled = m_Halo.wraps[axis] && slab[axis] < input.whole.size[axis];
+      size[axis] = isUnrolled ? padded : std::min(padded, input.whole.size[axis]);
+    }
+    return size;
+  }
+
+  const LocalOperation & m_Operation;
+  const Images &         m_Images;
+  const ImageView &      m_Output;
+  Halo                   m_Halo;
+  std::int64_t           m_MostSlabPixels{ 1 };
+  std::int64_t           m_PreferredSlabPixels{ 1 };
+};
+} // namespace
+
+Tiling
+PlanTiling(const Job & job, const LocalOperation & operation, const Images & images, std::size_t budgetBytes)
+{
+  const Planner     planner(job, operation, images);
+  const ImageView & output = images.outputs.front();
+
+  Extent tile = output.buffered.size;
+  for (std::int64_t & length : tile)
+  {
+    length = std::min(length, LongestDeviceAxis / 2 / output.components);
+  }
+  for (;;)
+  {
+    Tiling      tiling = planner.Plan(tile);
+    std::size_t totalBytes = 0;
+    bool        canAllocate = true;
+    for (const std::size_t bytes : tiling.bufferBytes)
+    {
+      totalBytes += DevicePool::RoundedSize(bytes);
+      canAllocate = canAllocate && DevicePool::RoundedSize(bytes) <= job.GetProperties().maximumAllocationBytes;
+    }
+    const bool                  fits = canAllocate && totalBytes <= budgetBytes;
+    const std::optional<Extent> smaller = planner.Halve(tile);
+    if (fits && (totalBytes <= MostWorkspaceBytes || !smaller))
+    {
+      return tiling;
+    }
+    if (!smaller)
+    {
+      accelThrowAs(DeviceMemoryError,
+                   Text("The memory limit is too small for one tile: that needs ", totalBytes, " bytes, and "),
+                   Text(budgetBytes, " are available. Raise ITK_ACCEL_MEMORY_LIMIT, or free memory on the device."));
+    }
+    tile = *smaller;
+  }
+}
+
+Box
+StagedBox(const Box & tile, const Extent & slab, const Halo & halo, const Box & whole)
+{
+  Box box = Footprint(tile, halo, whole);
+  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+  {
+    // The far end is copied beside the near one, so that the first slab need not wait for the whole axis.
+    if (halo.wraps[axis] && slab[axis] < whole.size[axis])
+    {
+      box.index[axis] = tile.index[axis] - halo.radius[axis];
+      box.size[axis] = tile.size[axis] + 2 * halo.radius[axis];
+    }
+  }
+  return box;
+}
+
+std::int64_t
+CountParts(const Box & box, const Extent & partSize)
+{
+  std::int64_t count = 1;
+  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+  {
+    count *= DivideRoundingUp(box.size[axis], partSize[axis]);
+  }
+  return count;
+}
+
+Box
+GetPart(const Box & box, const Extent & partSize, std::int64_t number)
+{
+  Box part;
+  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+  {
+    const std::int64_t count = DivideRoundingUp(box.size[axis], partSize[axis]);
+    part.index[axis] = box.index[axis] + number % count * partSize[axis];
+    part.size[axis] = std::min(partSize[axis], box.End(axis) - part.index[axis]);
+    number /= count;
+  }
+  return part;
+}
+
+} // namespace itk::accel

@@ -1,0 +1,274 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "itkAccelExecutor.h"
+
+#include "Runtime/DeviceChoice.h"
+#include "Runtime/Error.h"
+#include "Runtime/HandOff.h"
+#include "Runtime/Tiling.h"
+#include "Runtime/Transfer.h"
+#include "itkMultiThreaderBase.h"
+
+#include <iomanip>
+
+namespace itk::accel
+{
+namespace
+{
+constexpr const char * StockDevice = "itk";
+
+void
+Verify(const ImagePort & input)
+{
+  const ImageView & view = input.view;
+  if (view.whole.Pixels() == 0 || view.components == 0)
+  {
+    accelThrow("The input image is empty. Give it a region with at least one pixel.");
+  }
+  if (!(Footprint(input.requested, {}, view.buffered) == input.requested))
+  {
+    accelThrow("The input image does not buffer the region that is needed. It may have been released.");
+  }
+  if (!view.device && (view.host == nullptr || input.hostBytes < view.Bytes()))
+  {
+    accelThrow("The input image has no pixel buffer of its region's size. Call Allocate() on it.");
+  }
+}
+
+/** Whether an output should stay on the device. It may take half the memory, which leaves its consumer room for tiles.
+ */
+bool
+ShouldHandOff(const HandOffRequest * request, const ImageView & output, DeviceContext & device)
+{
+  const Extent & size = output.buffered.size;
+  if (request == nullptr || !request->isReleased ||
+      *std::max_element(size.begin(), size.end()) * output.components > LongestDeviceAxis)
+  {
+    return false;
+  }
+  const std::size_t bytes = DevicePool::RoundedSize(output.Bytes());
+  return request->exportDevice == &device ||
+         (bytes <= device.GetPool().GetAvailableBytes() / 2 && bytes <= device.GetProperties().maximumAllocationBytes);
+}
+
+/** Gives an output its memory: on the device if its consumer asked for that, and otherwise on the host. */
+void
+Place(Job & job, const ImagePort & port, const HandOffRequest * request, ImageView & view)
+{
+  view.device = nullptr;
+  if (ShouldHandOff(request, view, job.GetContext()))
+  {
+    try
+    {
+      const bool hasDestination = request->destination && request->exportDevice == &job.GetContext();
+      view.device = hasDestination ? request->destination : job.GetContext().GetPool().Acquire(view.Bytes());
+      view.host = nullptr;
+      job.Use(view.device);
+      port.allocate(port.image, EmptyBox);
+      return;
+    }
+    catch (const DeviceMemoryError &)
+    {
+      view.device = nullptr;
+    }
+  }
+  view.host = port.allocate(port.image, view.buffered);
+}
+} // namespace
+
+Executor::Executor(ProcessObject * filter)
+  : m_Filter(filter)
+{}
+
+void
+Executor::SetDevice(const std::string & device)
+{
+  if (device != m_Device)
+  {
+    m_Device = device;
+    m_Filter->Modified();
+  }
+}
+
+void
+Executor::Supervise(const Ports & outputs, const std::function<std::string()> & work)
+{
+  const auto  start = std::chrono::steady_clock::now();
+  std::string remark;
+  m_LastDevice.clear();
+  try
+  {
+    try
+    {
+      remark = work();
+    }
+    catch (const Error & error)
+    {
+      const std::string place = m_LastDevice.empty() ? "" : " on " + m_LastDevice;
+      throw ExceptionObject(error.GetFile(),
+                            error.GetLine(),
+                            Text(m_Filter->GetNameOfClass(), place, ": ", error.GetDescription()),
+                            error.GetLocation());
+    }
+  }
+  catch (...)
+  {
+    // Otherwise the pipeline could take a half-written output for an up-to-date one.
+    for (const ImagePort & output : outputs)
+    {
+      output.allocate(output.image, EmptyBox);
+    }
+    throw;
+  }
+
+  if (AccelConfiguration::GetLogging())
+  {
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    const std::string where = Text("Accel: ", m_Filter->GetNameOfClass(), " ran on ", m_LastDevice);
+    OutputWindowDisplayText(
+      Text(where, " in ", std::fixed, std::setprecision(3), time.count(), " ms", remark, '\n').c_str());
+  }
+}
+
+void
+Executor::Receive(ImagePort & input) const
+{
+  const HandOffRequest * const request = FindRequest(input.image);
+  if (request != nullptr && request->consumer == m_Filter && request->result.device)
+  {
+    input.view = request->result;
+  }
+  Verify(input);
+}
+
+void
+Executor::BringToHost(ImagePort & input) const
+{
+  this->Receive(input);
+  if (input.view.device)
+  {
+    const ImageView onDevice = std::exchange(FindRequest(input.image)->result, {});
+    input.view.device = nullptr;
+    input.view.host = input.allocate(input.image, onDevice.buffered);
+    input.hostBytes = input.view.Bytes();
+    try
+    {
+      Job job(*onDevice.device->context, m_Filter);
+      TransferImage(job, input.view, onDevice, Direction::Download);
+    }
+    catch (...)
+    {
+      input.allocate(input.image, EmptyBox);
+      throw;
+    }
+  }
+}
+
+void
+Executor::RunFallback(const std::string & reason, Ports inputs, const Ports & outputs, const Fallback & fallback)
+{
+  this->Supervise(outputs, [&] {
+    FindNamedDevice(m_Device);
+    return this->FallBack(reason, inputs, fallback);
+  });
+}
+
+std::string
+Executor::FallBack(const std::string & reason, Ports & inputs, const Fallback & fallback)
+{
+  for (ImagePort & input : inputs)
+  {
+    this->BringToHost(input);
+  }
+  m_LastDevice = StockDevice;
+  fallback();
+  return ", because " + reason;
+}
+
+void
+Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const Fallback & fallback)
+{
+  this->Supervise(outputs, [&]() -> std::string {
+    Images                        images;
+    std::vector<HandOffRequest *> requests;
+    DeviceContext *               holder = nullptr;
+    for (const ImagePort & output : outputs)
+    {
+      images.outputs.push_back(output.view);
+      images.outputs.back().buffered = output.requested;
+      requests.push_back(ClaimRequest(output.image));
+      holder = requests.back() != nullptr ? requests.back()->exportDevice : holder;
+    }
+    for (ImagePort & input : inputs)
+    {
+      this->Receive(input);
+      images.inputs.push_back(input.view);
+      holder = input.view.device ? input.view.device->context : holder;
+    }
+
+    const unsigned int threads =
+      std::min(m_Filter->GetNumberOfWorkUnits(), m_Filter->GetMultiThreader()->GetMaximumNumberOfThreads());
+    const DeviceChoice choice =
+      ChooseDevice(m_Device, operation.GetDemands(images), images.outputs.front(), holder, fallback ? threads : 0);
+    if (choice.device == nullptr)
+    {
+      return this->FallBack(choice.reason, inputs, fallback);
+    }
+
+    m_LastDevice = choice.device->GetProperties().name;
+    Job job(*choice.device, m_Filter);
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+    {
+      if (inputs[i].view.device && inputs[i].view.device->context != choice.device)
+      {
+        this->BringToHost(inputs[i]);
+        images.inputs[i] = inputs[i].view;
+      }
+      else if (inputs[i].view.device)
+      {
+        job.Use(inputs[i].view.device);
+      }
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+    {
+      Place(job, outputs[i], requests[i], images.outputs[i]);
+    }
+    job.ReportProgress(0.0F);
+    operation.Run(job, images);
+
+    std::string remark;
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+    {
+      if (images.outputs[i].device)
+      {
+        requests[i]->result = images.outputs[i];
+        remark = ", and left its output there";
+      }
+    }
+    return remark;
+  });
+}
+
+void
+Executor::Print(std::ostream & os, Indent indent) const
+{
+  os << indent << "Device: " << (m_Device.empty() ? "(as configured)" : m_Device) << '\n';
+  os << indent << "LastDevice: " << (m_LastDevice.empty() ? "(none)" : m_LastDevice) << '\n';
+}
+
+} // namespace itk::accel
