@@ -1,0 +1,117 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "Operations/Convolution/PassLayout.h"
+
+#include <cstring>
+
+namespace itk::accel
+{
+namespace
+{
+bool
+IsAligned(const ImageView & image, std::int64_t offset)
+{
+  const std::size_t scalarBytes = SizeOf(image.type);
+  return (image.device->buffer->GetAddress() + offset * scalarBytes) % (4 * scalarBytes) == 0;
+}
+} // namespace
+
+PassLayout::PassLayout(const ImageView & input, const ImageView & output, const Box & region, const Extent & radius)
+{
+  geometry.outputOffset = output.Offset(region.index);
+  geometry.outerTaps = 1;
+
+  const auto components = static_cast<Int32>(input.components);
+  if (input.components > MostInterleavedChannels)
+  {
+    geometry.axis[axes++] = { 1, 1, components, components, 0, 1, 1, 0 };
+  }
+  else
+  {
+    channels = components;
+  }
+  for (unsigned int imageAxis = 0; imageAxis < input.dimension || axes < 3; ++imageAxis, ++axes)
+  {
+    const Int32       scale = axes == 0 ? channels : 1;
+    ConvolutionAxis & axis = geometry.axis[axes];
+    axis.inputStride = input.Stride(imageAxis) / scale;
+    axis.outputStride = output.Stride(imageAxis) / scale;
+    axis.inputSize = input.buffered.size[imageAxis] * scale;
+    axis.outputSize = region.size[imageAxis] * scale;
+    axis.start = (region.index[imageAxis] - radius[imageAxis] - input.buffered.index[imageAxis]) * scale;
+    axis.taps = 2 * radius[imageAxis] + 1;
+    axis.groups = axis.outputSize;
+  }
+}
+
+void
+PassLayout::Finish(ProgramSource & source, const ImageView & input, const ImageView & output)
+{
+  // The input's strides are multiples of its row's length.
+  const ConvolutionAxis & x = geometry.axis[0];
+  const bool              inputIsAligned = IsAligned(input, geometry.inputOffset) && x.inputSize % 4 == 0;
+
+  bool outputIsAligned = IsAligned(output, geometry.outputOffset);
+  for (int a = 1; a < axes; ++a)
+  {
+    outputIsAligned = outputIsAligned && (geometry.axis[a].outputStride % 4 == 0 || geometry.axis[a].outputSize == 1);
+  }
+  geometry.outputIsAligned = outputIsAligned ? 1 : 0;
+
+  source.Define("INPUT", input.type).Define("OUTPUT", output.type).Define("AXES", axes).Define("CHANNELS", channels);
+  source.Define("CHUNK", inputIsAligned ? 4 : 1).Define("PHASE", inputIsAligned ? x.start & 3 : 0);
+}
+
+std::int64_t
+PassLayout::CountGroups() const
+{
+  std::int64_t groups = 1;
+  for (int a = 0; a < axes; ++a)
+  {
+    groups *= geometry.axis[a].groups;
+  }
+  return groups;
+}
+
+std::vector<std::byte>
+ToSums(const std::vector<double> & values, const Summation & summation)
+{
+  const std::vector<float> floats(values.begin(), summation.isExact ? values.begin() : values.end());
+  std::vector<std::byte>   bytes(values.size() * SizeOf(summation.GetType()));
+  std::memcpy(bytes.data(), summation.isExact ? static_cast<const void *>(values.data()) : floats.data(), bytes.size());
+  return bytes;
+}
+
+DeviceMemoryPointer
+UploadConstants(Job & job, const Boundary & boundary, std::size_t count, const Summation & summation)
+{
+  if (boundary.kind != BoundaryKind::Constant)
+  {
+    return nullptr;
+  }
+  return job.Upload(ToSums({ boundary.constant.begin(), boundary.constant.begin() + count }, summation));
+}
+
+std::size_t
+CountConstants(const Boundary & boundary)
+{
+  const std::vector<double> & values = boundary.constant;
+  return std::adjacent_find(values.begin(), values.end(), std::not_equal_to<>()) == values.end() ? 1 : values.size();
+}
+
+} // namespace itk::accel
