@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cxx)
+add_executable(AccelBenchmark ${sources})
+target_link_libraries(AccelBenchmark PRIVATE Accel)
+target_include_directories(AccelBenchmark PRIVATE . ../src)
+if(NOT MSVC)
+  # Stock ITK is timed as users build it.
+  target_compile_options(AccelBenchmark PRIVATE -O3)
+endif()
