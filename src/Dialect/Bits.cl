@@ -1,0 +1,69 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+// Bits of a 32-bit word, which may hold four pixels of a byte each.
+
+#ifdef __CUDACC_RTC__
+#  define CountOnes(word) ((Int32)__popc(word))
+#  define CountLeadingZeros(word) ((Int32)__clz(word))
+#else
+#  define CountOnes(word) ((Int32)popcount((UInt32)(word)))
+#  define CountLeadingZeros(word) ((Int32)clz((UInt32)(word)))
+#endif
+
+// The word that starts `bits` bits, from 0 to 31, into the pair.
+ACCEL_FUNCTION UInt32
+FunnelShift(UInt32 low, UInt32 high, UInt32 bits)
+{
+#ifdef ACCEL_PTX
+  UInt32 word;
+  asm("shf.r.wrap.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(low), "r"(high), "r"(bits));
+  return word;
+#else
+  return (UInt32)(((UInt64)high << 32 | low) >> bits);
+#endif
+}
+
+// Each bit comes from `set` where the mask has a one, and otherwise from `clear`.
+ACCEL_FUNCTION UInt32
+SelectBits(UInt32 mask, UInt32 set, UInt32 clear)
+{
+#ifdef ACCEL_PTX
+  UInt32 word;
+  asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(word) : "r"(mask), "r"(set), "r"(clear));
+  return word;
+#else
+  return (mask & set) | (~mask & clear);
+#endif
+}
+
+#define BYTE_TOPS 0x80808080U
+
+// The top bit of each byte says whether a's byte is at least b's. The other bits mean nothing.
+ACCEL_FUNCTION UInt32
+BytesAtLeast(UInt32 a, UInt32 b)
+{
+  // No borrow leaves a byte here. The result decides where the top bits are equal.
+  const UInt32 lowBitsAtLeast = (a | BYTE_TOPS) - (b & ~BYTE_TOPS);
+#ifdef ACCEL_PTX
+  UInt32 word;
+  asm("lop3.b32 %0, %1, %2, %3, 0xB2;" : "=r"(word) : "r"(a), "r"(b), "r"(lowBitsAtLeast));
+  return word;
+#else
+  return SelectBits(a ^ b, a, lowBitsAtLeast);
+#endif
+}
