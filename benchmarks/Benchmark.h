@@ -40,7 +40,7 @@ struct Request
 
   /** "host": Update() from an ordinary image to a readable output. "chained": the same, with the input from another
    * Accel filter. "kept": the same, with all earlier outputs kept. "first": a process's first Update().
-   * "resident": from an import to an export, by device events. "stock": stock ITK. */
+   * "resident": from an import to an export, by device events. "stock" and "stock-first": stock ITK. */
   std::string mode;
 };
 

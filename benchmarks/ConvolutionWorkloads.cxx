@@ -94,7 +94,7 @@ RegisterAll(const std::string & family, const std::string & suffix, bool exact, 
   constexpr SizeValueType mostTaps = 129;
   for (SizeValueType taps = 1; taps <= mostTaps; ++taps)
   {
-    Registration(family + std::to_string(taps) + suffix,
+    const Registration registration(family + std::to_string(taps) + suffix,
                  [=](const Sizes & sizes) { return makers.at(sizes.size() - 2)(sizes, taps, exact); });
   }
 }

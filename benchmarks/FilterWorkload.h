@@ -93,6 +93,10 @@ public:
   double
   Measure(const Request & request) override
   {
+    if (request.mode == "stock-first")
+    {
+      return TimeOnce([&] { m_Reference->Update(); });
+    }
     if (request.mode == "stock")
     {
       const double seconds = TimeOnHost([&] { Rerun(m_Reference); });

@@ -1,0 +1,50 @@
+import argparse
+import datetime
+import importlib
+import os
+import pkgutil
+import re
+import sys
+from pathlib import Path
+
+import report
+from report import families, page
+from report.program import Program
+from report.results import measure
+from report.rows import Row
+
+DATA_SHEET_TERAFLOPS = {"NVIDIA H200": 67.0}
+
+
+def _all_rows() -> list[Row]:
+    names = sorted((module.name for module in pkgutil.iter_modules(families.__path__)), key="convolution".__ne__)
+    return [row for name in names for row in importlib.import_module(f"{families.__name__}.{name}").ROWS]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=report.__doc__)
+    parser.add_argument("--program", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--page", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--only", metavar="REGEX", help="print the rows whose 'table: title' matches; write nothing")
+    parser.add_argument("--teraflops", type=float, help="the GPU's float rate, for the arithmetic floor")
+    arguments = parser.parse_args()
+
+    program = Program(arguments.program.resolve())
+    gpu = program.find("gpu")
+    rows = [row for row in _all_rows() if re.search(arguments.only or "", f"{row.table.value}: {row.title}")]
+    rows = [row for row in rows if gpu or row.run.device != "gpu"]
+    teraflops = arguments.teraflops or DATA_SHEET_TERAFLOPS.get(gpu.description if gpu else "")
+    results = measure(rows, program, teraflops)
+
+    devices = ", ".join(f"`{device.name}` ({device.description})" for device in program.devices)
+    tables = page.render(results, f"Measured on {datetime.date.today()} with {os.cpu_count()} cores and {devices}.")
+    print(tables)
+    for error in program.errors:
+        print(error, file=sys.stderr)
+    if arguments.page and gpu and not arguments.only and not program.errors:
+        page.write(arguments.page, tables)
+    return 1 if program.errors else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

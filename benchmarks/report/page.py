@@ -1,0 +1,57 @@
+"""Writes results as the tables of Documentation/Performance.md."""
+
+from pathlib import Path
+
+from report.results import Result
+from report.rows import Table
+
+BEGIN = "<!-- scripts/benchmark writes from here -->"
+END = "<!-- to here -->"
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def _peer(result: Result, name: str) -> str:
+    time = result.peers[name]
+    ratio = f" ({_number(time / result.accel)}x)" if time and result.accel else ""
+    return f"{name} {_number(time)}{ratio}"
+
+
+def _opencl(result: Result) -> str:
+    is_slow = result.opencl and result.accel and result.opencl > (result.opencl_margin or 0) * result.accel
+    return _number(result.opencl) + (" **missed**" if is_slow else "")
+
+
+def _cells(result: Result) -> dict[str, str]:
+    targets = "; ".join(
+        f"{ratio:,.4g}x {name}" if ratio >= 1 else f"{ratio:.2f}x {name}" for name, ratio in result.targets.items()
+    )
+    return {
+        "Work": result.title,
+        "Accel": _number(result.accel),
+        "On OpenCL": _opencl(result),
+        "Floor": _number(result.floor),
+        "Peers": "; ".join(_peer(result, name) for name in result.peers) or "-",
+        "Target": targets or "-",
+        "Verdict": {True: "met", False: "**missed**", None: "-"}[result.is_met()],
+    }
+
+
+def render(results: list[Result], machine: str) -> str:
+    lines = [machine]
+    for table in Table:
+        rows = [_cells(result) for result in results if result.table == table.value]
+        columns = [column for column in (rows[0] if rows else []) if any(row[column] != "-" for row in rows)]
+        if rows:
+            lines += ["", f"### {table.value}", "", f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
+            lines += [f"| {' | '.join(row[column] for column in columns)} |" for row in rows]
+    return "\n".join(lines)
+
+
+def write(page: Path, tables: str) -> None:
+    text = page.read_text(encoding="utf-8")
+    page.write_text(f"{text[: text.index(BEGIN)]}{BEGIN}\n{tables}\n\n{text[text.index(END) :]}", encoding="utf-8")

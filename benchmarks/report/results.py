@@ -1,0 +1,91 @@
+"""Measures rows, and judges them against their targets."""
+
+import sys
+from dataclasses import dataclass, replace
+
+from report.program import Program
+from report.rows import Peer, Row, Run, Table
+
+FLOOR_MARGIN = 1.2
+"""A time within this factor of its floor meets any target."""
+
+FIRST_UPDATE_ALLOWANCE = 100.0
+"""Milliseconds that a process's first update may take beyond opening the device."""
+
+OPENCL_MARGINS = {Table.END_TO_END: 1.5, Table.RESIDENT: 1.3}
+CONTEXT = Run("context", (0,), "first")
+
+
+@dataclass(frozen=True)
+class Result:
+    table: str
+    title: str
+    accel: float | None
+    opencl: float | None
+    opencl_margin: float | None
+    floor: float | None
+    peers: dict[str, float | None]
+    targets: dict[str, float]
+
+    def is_met(self) -> bool | None:
+        """None if that could not be measured."""
+        peers = [self.peers[name] for name in self.targets]
+        if self.accel is None or not peers or None in peers:
+            return None
+        at_floor = self.floor is not None and self.accel <= FLOOR_MARGIN * self.floor
+        return at_floor or all((self.peers[name] or 0) >= ratio * self.accel for name, ratio in self.targets.items())
+
+
+def _floor_run(row: Row) -> Run | None:
+    if row.work is None or row.table is Table.COLD:
+        return None
+    if row.run.mode == "resident":
+        return Run("copy", ((row.work.input_bytes + row.work.output_bytes) // 2,), "floor")
+    return Run("bus", (row.work.input_bytes, row.work.output_bytes), "floor")
+
+
+def _opencl_run(row: Row, program: Program) -> Run | None:
+    has_both = program.find("gpu", "cuda") is not None
+    return replace(row.run, device="opencl-gpu") if has_both and row.table in OPENCL_MARGINS else None
+
+
+def _is_first_on_gpu(row: Row) -> bool:
+    return row.run.mode == "first" and row.run.device == "gpu"
+
+
+def _time_peer(name: str, peer: Peer, program: Program) -> float | None:
+    if isinstance(peer, Run):
+        return program.milliseconds(peer)
+    try:
+        return peer()
+    except ImportError as error:
+        print(f"{name} is left out: {error}", file=sys.stderr)
+    except Exception as error:  # One failed peer must not cost the whole run.
+        program.errors.append(f"{name}: {error!r}")
+    return None
+
+
+def measure(rows: list[Row], program: Program, teraflops: float | None) -> list[Result]:
+    runs = [CONTEXT] if any(map(_is_first_on_gpu, rows)) else []
+    for row in rows:
+        candidates = [row.run, _floor_run(row), _opencl_run(row, program), *row.peers.values()]
+        runs += [run for run in candidates if isinstance(run, Run)]
+    program.measure(runs)
+
+    results = []
+    for row in rows:
+        floor_run, opencl_run = _floor_run(row), _opencl_run(row, program)
+        floor = program.milliseconds(floor_run) if floor_run else None
+        if floor and row.work and teraflops:
+            floor = max(floor, 2e-9 * row.work.multiply_adds * (2 if row.work.is_double else 1) / teraflops)
+        peers = {name: _time_peer(name, peer, program) for name, peer in row.peers.items()}
+        targets = row.targets
+        if _is_first_on_gpu(row) and (context := program.milliseconds(CONTEXT)):
+            name = f"opening the device + {FIRST_UPDATE_ALLOWANCE:.0f} ms"
+            peers, targets = {name: context + FIRST_UPDATE_ALLOWANCE}, {name: 1.0}
+        opencl = program.milliseconds(opencl_run) if opencl_run else None
+        accel = program.milliseconds(row.run)
+        results.append(
+            Result(row.table.value, row.title, accel, opencl, OPENCL_MARGINS.get(row.table), floor, peers, targets)
+        )
+    return results
