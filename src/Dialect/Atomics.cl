@@ -19,8 +19,12 @@
 
 #ifdef __CUDACC_RTC__
 #  define AtomicAdd(address, value) atomicAdd(address, value)
+#  define AtomicOr(address, value) atomicOr(address, value)
+#  define AtomicCompareExchange(address, expected, value) atomicCAS(address, expected, value)
 #else
 #  define AtomicAdd(address, value) atomic_add(address, value)
+#  define AtomicOr(address, value) atomic_or(address, value)
+#  define AtomicCompareExchange(address, expected, value) atomic_cmpxchg(address, expected, value)
 #endif
 
 // Adds to a 64-bit count, low word first. Not every OpenCL device has 64-bit atomics.
@@ -31,4 +35,26 @@ AddToWideCount(ACCEL_GLOBAL UInt32 * words, UInt32 value)
   {
     AtomicAdd(words + 1, 1U);
   }
+}
+
+// Sets a bit of a word in global memory if `isSet`. With more than one thread in the group, all 32 threads of a warp
+// must call it together, with the same word, and each with its own place in the warp as the bit.
+ACCEL_FUNCTION void
+SetBitOfWarp(ACCEL_GLOBAL UInt32 * word, Int32 bit, bool isSet)
+{
+#if defined(ACCEL_PTX) && THREADS % 32 == 0
+  UInt32 bits;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+               : "=r"(bits)
+               : "r"((UInt32)isSet));
+  if (bit == 0 && bits != 0)
+  {
+    AtomicOr(word, bits);
+  }
+#else
+  if (isSet)
+  {
+    AtomicOr(word, 1U << bit);
+  }
+#endif
 }

@@ -67,3 +67,21 @@ BytesAtLeast(UInt32 a, UInt32 b)
   return SelectBits(a ^ b, a, lowBitsAtLeast);
 #endif
 }
+
+// Four of the eight bytes of two words. The selector's hexadecimal digits, lowest first, number them from 0 to 7.
+ACCEL_FUNCTION UInt32
+PickBytes(UInt32 low, UInt32 high, UInt32 selector)
+{
+  UInt32 picked = 0;
+#ifdef ACCEL_PTX
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(selector));
+#else
+  const UInt64 both = (UInt64)high << 32 | low;
+  ACCEL_UNROLL
+  for (Int32 i = 0; i < 4; ++i)
+  {
+    picked |= ((UInt32)(both >> 8 * (selector >> 4 * i & 7)) & 0xFF) << 8 * i;
+  }
+#endif
+  return picked;
+}
