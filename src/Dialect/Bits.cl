@@ -20,9 +20,11 @@
 #ifdef __CUDACC_RTC__
 #  define CountOnes(word) ((Int32)__popc(word))
 #  define CountLeadingZeros(word) ((Int32)__clz(word))
+#  define BitsOfFloat(real) __float_as_uint(real)
 #else
 #  define CountOnes(word) ((Int32)popcount((UInt32)(word)))
 #  define CountLeadingZeros(word) ((Int32)clz((UInt32)(word)))
+#  define BitsOfFloat(real) as_uint(real)
 #endif
 
 // The word that starts `bits` bits, from 0 to 31, into the pair.
