@@ -54,6 +54,9 @@ struct AccelStatistics
   std::uint64_t bytesUploaded{ 0 };
   std::uint64_t bytesDownloaded{ 0 };
 
+  /** Bytes of outputs that stayed on the device. */
+  std::uint64_t bytesHandedOff{ 0 };
+
   std::uint64_t deviceAllocations{ 0 };
 
   /** Output buffers and staging buffers. */

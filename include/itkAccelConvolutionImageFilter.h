@@ -93,8 +93,7 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
-  static constexpr bool RunsOnDevice = accel::IsDeviceImage<TInputImage> && accel::IsDeviceImage<TOutputImage> &&
-                                       !std::is_same_v<typename TKernelImage::PixelType, long double>;
+  static constexpr bool RunsOnDevice = accel::IsDeviceImage<TInputImage> && accel::IsDeviceImage<TOutputImage>;
 
   /** The kernel's pixels, divided by their sum if Normalize is on. */
   std::vector<double>

@@ -153,30 +153,55 @@ private:
   std::vector<std::shared_ptr<HandOffRequest>> m_Requests;
 };
 
+/** Runs a pass of the pipeline. After an exception upstream, ITK would leave the filter marked as updating, and its
+ * next Update() would silently do nothing. */
+template <typename TPass>
+void
+ResetOnException(ProcessObject * filter, const TPass & pass)
+{
+  try
+  {
+    pass();
+  }
+  catch (...)
+  {
+    filter->ResetPipeline();
+    throw;
+  }
+}
+
 } // namespace itk::accel
 
 /** The device interface that all Accel filters share.
  *
  * SetDevice() takes the names that AccelConfiguration::SetDevice() takes; empty, the default, follows that setting.
  * GetLastDevice() names the device of the last update, or is "itk" if ITK's own code ran. */
-#define itkAccelDeviceMacro()                                \
-  void SetDevice(const std::string & device)                 \
-  {                                                          \
-    m_Executor.SetDevice(device);                            \
-  }                                                          \
-  std::string GetDevice() const                              \
-  {                                                          \
-    return m_Executor.GetDevice();                           \
-  }                                                          \
-  std::string GetLastDevice() const                          \
-  {                                                          \
-    return m_Executor.GetLastDevice();                       \
-  }                                                          \
-  void UpdateOutputData(::itk::DataObject * output) override \
-  {                                                          \
-    const ::itk::accel::HandOffScope scope(this);            \
-    Superclass::UpdateOutputData(output);                    \
-  }                                                          \
+#define itkAccelDeviceMacro()                                                                               \
+  void SetDevice(const std::string & device)                                                                \
+  {                                                                                                         \
+    m_Executor.SetDevice(device);                                                                           \
+  }                                                                                                         \
+  std::string GetDevice() const                                                                             \
+  {                                                                                                         \
+    return m_Executor.GetDevice();                                                                          \
+  }                                                                                                         \
+  std::string GetLastDevice() const                                                                         \
+  {                                                                                                         \
+    return m_Executor.GetLastDevice();                                                                      \
+  }                                                                                                         \
+  void UpdateOutputInformation() override                                                                   \
+  {                                                                                                         \
+    ::itk::accel::ResetOnException(this, [this] { Superclass::UpdateOutputInformation(); });                \
+  }                                                                                                         \
+  void PropagateRequestedRegion(::itk::DataObject * output) override                                        \
+  {                                                                                                         \
+    ::itk::accel::ResetOnException(this, [this, output] { Superclass::PropagateRequestedRegion(output); }); \
+  }                                                                                                         \
+  void UpdateOutputData(::itk::DataObject * output) override                                                \
+  {                                                                                                         \
+    const ::itk::accel::HandOffScope scope(this);                                                           \
+    ::itk::accel::ResetOnException(this, [this, output] { Superclass::UpdateOutputData(output); });         \
+  }                                                                                                         \
   ITK_MACROEND_NOOP_STATEMENT
 
 #endif

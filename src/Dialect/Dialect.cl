@@ -124,11 +124,30 @@ ACCEL_TYPE(Float32, float, float);
 ACCEL_TYPE(Float64, double, double);
 #endif
 
-// Asks for a line of global memory in the last-level cache, without holding a register until it comes.
-ACCEL_FUNCTION void
-Prefetch(ACCEL_GLOBAL const void * address)
+// ACCEL_STEP(Type, pointer, count, strideBytes) moves a global pointer by a count that is not negative. NVIDIA's
+// compilers would take a chain of such sums apart, and spend twice the instructions on each address.
+#define ACCEL_STEP(Type, pointer, count, strideBytes) ((ACCEL_GLOBAL Type *)StepBytes(pointer, count, strideBytes))
+ACCEL_FUNCTION ACCEL_GLOBAL char *
+StepBytes(ACCEL_GLOBAL const void * pointer, UInt32 count, UInt64 strideBytes)
 {
 #ifdef ACCEL_PTX
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+  ACCEL_GLOBAL char * result;
+  asm("mad.lo.u64 %0, %1, %2, %3;" : "=l"(result) : "l"((UInt64)count), "l"(strideBytes), "l"(pointer));
+#  ifdef __CUDACC_RTC__
+  __builtin_assume(__isGlobal(result));
+#  endif
+  return result;
+#else
+  return (ACCEL_GLOBAL char *)pointer + count * strideBytes;
 #endif
+}
+
+// Returns its argument, but keeps the compiler from moving what depends on it out of a loop and into registers.
+ACCEL_FUNCTION Int32
+Unhoisted(Int32 value)
+{
+#ifdef ACCEL_PTX
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
 }

@@ -54,6 +54,34 @@ private:
   std::atomic<bool> m_IsHeld{ false };
 };
 
+/** A piece without a region stands for touching the pages at `staging`. */
+void
+Perform(const StagingCopy & piece)
+{
+  if (piece.region == nullptr)
+  {
+    constexpr std::size_t pageBytes = 4096;
+    for (std::size_t offset = 0; offset < piece.end - piece.begin; offset += pageBytes)
+    {
+      volatile std::byte & byte = piece.staging[offset];
+      byte = std::byte{};
+    }
+    return;
+  }
+  // The ring stays in the cache, where the bus reads it. An image would only push it out.
+  piece.region->ForEachRun(piece.begin, piece.end, [&](std::byte * image, std::size_t offset, std::size_t bytes) {
+    std::byte * const staging = piece.staging + (offset - piece.begin);
+    if (piece.direction == Direction::Upload)
+    {
+      std::memcpy(staging, image, bytes);
+    }
+    else
+    {
+      CopyPastCache(image, staging, bytes);
+    }
+  });
+}
+
 class Team
 {
 public:
@@ -83,17 +111,7 @@ public:
     --m_Queued;
     lock.unlock();
 
-    piece.region->ForEachRun(piece.begin, piece.end, [&](std::byte * image, std::size_t offset, std::size_t bytes) {
-      std::byte * const staging = piece.staging + (offset - piece.begin);
-      if (piece.direction == Direction::Upload)
-      {
-        Tuned("StreamUp", 0) ? CopyPastCache(staging, image, bytes) : (void)std::memcpy(staging, image, bytes);
-      }
-      else
-      {
-        Tuned("StreamDown", 1) ? CopyPastCache(image, staging, bytes) : (void)std::memcpy(image, staging, bytes);
-      }
-    });
+    Perform(piece);
     *piece.remaining -= piece.end - piece.begin;
     return true;
   }
@@ -169,7 +187,7 @@ SubmitCopy(const StagingCopy & copy, unsigned int helpers)
 {
   constexpr std::size_t kibibyte = 1024;
   const std::size_t     share = (copy.end - copy.begin) / (helpers + 1) / (4 * kibibyte) * (4 * kibibyte);
-  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 256) * kibibyte);
+  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 512) * kibibyte);
 
   StagingCopy piece = copy;
   for (; piece.begin < copy.end; piece.begin = piece.end, piece.staging += pieceBytes)
@@ -178,6 +196,25 @@ SubmitCopy(const StagingCopy & copy, unsigned int helpers)
     GetTeam().Push(piece);
   }
   GetTeam().Summon(helpers);
+}
+
+void
+TouchPages(std::byte * memory, std::size_t bytes, unsigned int helpers)
+{
+  std::atomic<std::size_t> remaining{ 0 };
+  for (std::size_t begin = 0, end = 0; begin < bytes; begin = end)
+  {
+    end = std::min(begin + HugePageBytes - reinterpret_cast<std::uintptr_t>(memory + begin) % HugePageBytes, bytes);
+    GetTeam().Push({ nullptr, begin, end, memory + begin, Direction::Download, &remaining });
+  }
+  GetTeam().Summon(helpers);
+  while (remaining != 0)
+  {
+    if (!HelpCopy())
+    {
+      std::this_thread::yield();
+    }
+  }
 }
 
 bool

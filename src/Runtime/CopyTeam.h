@@ -47,6 +47,10 @@ struct StagingCopy
 void
 SubmitCopy(const StagingCopy & copy, unsigned int helpers);
 
+/** Writes to each page of new memory, a huge page to a thread, and waits. */
+void
+TouchPages(std::byte * memory, std::size_t bytes, unsigned int helpers);
+
 /** Copies one queued piece on this thread. Returns false if there was none. */
 bool
 HelpCopy();

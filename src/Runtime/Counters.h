@@ -34,6 +34,7 @@ struct Counters
   Counter kernelLaunches{ 0 };
   Counter bytesUploaded{ 0 };
   Counter bytesDownloaded{ 0 };
+  Counter bytesHandedOff{ 0 };
   Counter deviceAllocations{ 0 };
   Counter hostAllocations{ 0 };
   Counter deviceBytes{ 0 };

@@ -41,6 +41,7 @@ constexpr std::size_t PageBytes = 4096;
 struct Block
 {
   std::size_t               bytes{ 0 };
+  bool                      isUnused{ true };
   std::array<bool, 2>       hasTravelled{};
   std::unique_ptr<Resource> pin;
 };
@@ -204,6 +205,15 @@ PrepareDirectTransfer(Device & device, const void * memory, std::size_t bytes, D
     }
   }
   return block.pin != nullptr;
+}
+
+bool
+ClaimFirstUse(void * memory)
+{
+  Pool &                pool = GetPool();
+  const std::lock_guard lock(pool.mutex);
+  const auto            block = pool.blocks.find(static_cast<std::byte *>(memory));
+  return block != pool.blocks.end() && std::exchange(block->second.isUnused, false);
 }
 
 void

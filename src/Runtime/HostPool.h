@@ -37,6 +37,10 @@ enum class Direction : std::uint8_t
 bool
 PrepareDirectTransfer(Device & device, const void * memory, std::size_t bytes, Direction direction);
 
+/** Whether this is a pooled buffer that nothing has used yet. It is true only once. */
+bool
+ClaimFirstUse(void * memory);
+
 /** Frees idle buffers, oldest first, until at most that many bytes remain. */
 void
 ShrinkHostPool(std::size_t bytes);

@@ -117,10 +117,9 @@ void
 AdviseHugePages([[maybe_unused]] void * memory, [[maybe_unused]] std::size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-  constexpr std::size_t hugePageBytes = std::size_t{ 2 } << 20;
-  if (std::align(hugePageBytes, hugePageBytes, memory, bytes) != nullptr)
+  if (std::align(HugePageBytes, HugePageBytes, memory, bytes) != nullptr)
   {
-    madvise(memory, bytes / hugePageBytes * hugePageBytes, MADV_HUGEPAGE);
+    madvise(memory, bytes / HugePageBytes * HugePageBytes, MADV_HUGEPAGE);
   }
 #endif
 }

@@ -77,6 +77,8 @@ IsForkOfDriverProcess();
 void
 NoteDriverLoaded();
 
+constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
+
 /** Asks for huge pages, which make the first touch of a large buffer several times faster. */
 void
 AdviseHugePages(void * memory, std::size_t bytes);

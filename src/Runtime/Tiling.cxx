@@ -61,7 +61,7 @@ public:
     {
       // Each slab costs some calls, and the first and last do not overlap: the best size goes with the root.
       const double busBytes = static_cast<double>(busPixelBytes) * static_cast<double>(m_Output.buffered.Pixels());
-      const double slabBytes = std::sqrt(busBytes * 1024 * Tuned("SlabCostKiB", 64));
+      const double slabBytes = std::sqrt(busBytes * 1024 * Tuned("SlabCostKiB", 128));
       m_PreferredSlabPixels = std::llround(slabBytes / static_cast<double>(busPixelBytes));
     }
   }
@@ -77,7 +77,11 @@ public:
     {
       for (const ImageView & input : m_Images.inputs)
       {
-        const Box largest{ {}, this->StagedSize(tile, tiling.slab, input) };
+        Box largest;
+        for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+        {
+          largest.size[axis] = MostStagedLength(tile[axis], tiling.slab[axis], m_Halo, axis, input.whole);
+        }
         tiling.bufferBytes.push_back(input.device ? 0 : largest.Pixels() * input.PixelBytes());
       }
       tiling.bufferBytes.push_back(m_Output.device ? 0 : Box{ {}, tile }.Pixels() * m_Output.PixelBytes());
@@ -91,19 +95,23 @@ public:
   std::optional<Extent>
   Halve(const Extent & tile) const
   {
-    constexpr double      rowCostPixels = 64;
-    std::optional<Extent> best;
-    double                bestGrowth = std::numeric_limits<double>::max();
+    constexpr std::int64_t rowCostPixels = 64;
+    std::optional<Extent>  best;
+    double                 bestGrowth = std::numeric_limits<double>::max();
     for (unsigned int axis = m_Output.dimension; axis-- > 0 && Box{ {}, tile }.Pixels() > SmallestTilePixels;)
     {
-      const double overhead = 2.0 * static_cast<double>(m_Halo.radius[axis]) + (axis == 0 ? rowCostPixels : 0.0);
-      const double growth = overhead / (static_cast<double>(tile[axis]) + overhead);
+      const auto costPerPixel = [&](std::int64_t length) {
+        const std::int64_t staged = MostStagedLength(length, length, m_Halo, axis, m_Images.inputs.front().whole);
+        return static_cast<double>(staged + (axis == 0 ? rowCostPixels : 0)) / static_cast<double>(length);
+      };
+      const std::int64_t granule = tile[axis] > 64 ? 32 : 1;
+      const std::int64_t half = DivideRoundingUp(tile[axis], 2 * granule) * granule;
+      const double       growth = costPerPixel(half) / costPerPixel(tile[axis]);
       if (tile[axis] > 1 && growth < bestGrowth)
       {
-        const std::int64_t granule = tile[axis] > 64 ? 32 : 1;
         bestGrowth = growth;
         best = tile;
-        (*best)[axis] = DivideRoundingUp(tile[axis], 2 * granule) * granule;
+        (*best)[axis] = half;
       }
     }
     return best;
@@ -130,20 +138,6 @@ private:
       }
     }
     return slab.size;
-  }
-
-  /** The most that StagedBox() gives for a tile of this size anywhere. */
-  Extent
-  StagedSize(const Extent & tile, const Extent & slab, const ImageView & input) const
-  {
-    Extent size{};
-    for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
-    {
-      const std::int64_t padded = tile[axis] + 2 * m_Halo.radius[axis];
-      const bool         isUnrolled = m_Halo.wraps[axis] && slab[axis] < input.whole.size[axis];
-      size[axis] = isUnrolled ? padded : std::min(padded, input.whole.size[axis]);
-    }
-    return size;
   }
 
   const LocalOperation & m_Operation;
@@ -206,6 +200,13 @@ StagedBox(const Box & tile, const Extent & slab, const Halo & halo, const Box & 
     }
   }
   return box;
+}
+
+std::int64_t
+MostStagedLength(std::int64_t tile, std::int64_t slab, const Halo & halo, unsigned int axis, const Box & whole)
+{
+  const std::int64_t padded = tile + 2 * halo.radius[axis];
+  return halo.wraps[axis] && slab < whole.size[axis] ? padded : std::min(padded, whole.size[axis]);
 }
 
 std::int64_t

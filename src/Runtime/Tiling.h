@@ -57,6 +57,10 @@ PlanTiling(const Job & job, const LocalOperation & operation, const Images & ima
 Box
 StagedBox(const Box & tile, const Extent & slab, const Halo & halo, const Box & whole);
 
+/** The most that StagedBox() gives along an axis, wherever a tile of that length lies. */
+std::int64_t
+MostStagedLength(std::int64_t tile, std::int64_t slab, const Halo & halo, unsigned int axis, const Box & whole);
+
 Accel_EXPORT std::int64_t
              CountParts(const Box & box, const Extent & partSize);
 

@@ -18,6 +18,7 @@
 #include "Runtime/Transfer.h"
 
 #include "Runtime/Counters.h"
+#include "Runtime/System.h"
 #include "Runtime/Tuning.h"
 
 #include <thread>
@@ -41,7 +42,7 @@ Transfer::Transfer(Job & job, Direction direction, std::size_t totalBytes)
   , m_Direction(direction)
   , m_Channel(direction == Direction::Upload ? job.GetLane().upload : job.GetLane().download)
   , m_Helpers(HelpersFor(job, totalBytes))
-  , m_RingBytes(Tuned("RingKiB", 16384) * Kibibyte)
+  , m_RingBytes(Tuned("RingKiB", 32768) * Kibibyte)
 {}
 
 Transfer::~Transfer()
@@ -69,7 +70,7 @@ Transfer::Add(const std::shared_ptr<const HostRegion> & host,
               std::size_t                               end,
               const EventPointer &                      after)
 {
-  const std::size_t chunkBytes = isPinned ? 4 * m_RingBytes : m_RingBytes / Tuned("RingChunks", 4);
+  const std::size_t chunkBytes = isPinned ? 4 * m_RingBytes : m_RingBytes / Tuned("RingChunks", 8);
   for (; begin < end; begin += chunkBytes)
   {
     Chunk & chunk = m_Chunks.emplace_back();
@@ -170,15 +171,6 @@ Transfer::Advance()
   }
   for (; m_Started < m_Chunks.size() && this->ReserveStaging(m_Chunks[m_Started]); hasAdvanced = true)
   {
-    if (Tuned("HostOrders", 0) && m_Chunks[m_Started].after && !m_Chunks[m_Started].after->IsDone())
-    {
-      m_RingHead = m_Started ? m_Chunks[m_Started - 1].ringEnd : m_RingTail;
-      break;
-    }
-    if (Tuned("HostOrders", 0))
-    {
-      m_Chunks[m_Started].after = nullptr;
-    }
     this->StartStep(m_Chunks[m_Started++], busIsFirst);
   }
   // One at a time, so that a kernel is launched as soon as its own input is on the way.
@@ -193,7 +185,7 @@ Transfer::Advance()
 bool
 Transfer::OrderBefore(Ticket ticket, Queue & queue) const
 {
-  if (ticket > m_Finished + (Tuned("HostOrders", 0) ? 0 : m_Passed))
+  if (ticket > m_Finished + m_Passed)
   {
     return false;
   }
@@ -228,6 +220,15 @@ IsWorthCopyingDirectly(Job & job, const ImageView & image, const Box & box, Dire
   const std::size_t boxBytes = box.Pixels() * image.PixelBytes();
   return HostRegion(image, box).GetRunBytes() >= std::min(boxBytes, 256 * Kibibyte) &&
          PrepareDirectTransfer(job.GetContext().GetDevice(), image.host, image.Bytes(), direction);
+}
+
+void
+TouchIfUnused(Job & job, const ImageView & image)
+{
+  if (image.Bytes() >= 4 * HugePageBytes && ClaimFirstUse(image.host))
+  {
+    TouchPages(static_cast<std::byte *>(image.host), image.Bytes(), std::min(job.GetThreads() - 1, 15U));
+  }
 }
 
 void

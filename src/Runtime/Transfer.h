@@ -137,6 +137,10 @@ private:
 bool
 IsWorthCopyingDirectly(Job & job, const ImageView & image, const Box & box, Direction direction);
 
+/** Faults a new output buffer in. During the download, all threads would fault on each huge page at once. */
+void
+TouchIfUnused(Job & job, const ImageView & image);
+
 /** Copies the pixels that `onDevice` buffers from or to the host image, and waits. */
 Accel_EXPORT void
 TransferImage(Job & job, const ImageView & onHost, const ImageView & onDevice, Direction direction);

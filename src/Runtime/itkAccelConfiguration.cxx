@@ -241,6 +241,7 @@ AccelConfiguration::GetStatistics()
   statistics.kernelLaunches = counters.kernelLaunches;
   statistics.bytesUploaded = counters.bytesUploaded;
   statistics.bytesDownloaded = counters.bytesDownloaded;
+  statistics.bytesHandedOff = counters.bytesHandedOff;
   statistics.deviceAllocations = counters.deviceAllocations;
   statistics.hostAllocations = counters.hostAllocations;
   statistics.deviceBytes = counters.deviceBytes;
@@ -258,6 +259,7 @@ AccelConfiguration::ResetStatistics()
   counters.kernelLaunches = 0;
   counters.bytesUploaded = 0;
   counters.bytesDownloaded = 0;
+  counters.bytesHandedOff = 0;
   counters.deviceAllocations = 0;
   counters.hostAllocations = 0;
   counters.peakDeviceBytes = counters.deviceBytes.load();

@@ -17,6 +17,7 @@
  *=========================================================================*/
 #include "itkAccelExecutor.h"
 
+#include "Runtime/Counters.h"
 #include "Runtime/DeviceChoice.h"
 #include "Runtime/Error.h"
 #include "Runtime/HandOff.h"
@@ -66,16 +67,38 @@ ShouldHandOff(const HandOffRequest * request, const ImageView & output, DeviceCo
          (bytes <= device.GetPool().GetAvailableBytes() / 2 && bytes <= device.GetProperties().maximumAllocationBytes);
 }
 
+/** Whether a user's memory is, or overlaps, one of the inputs. */
+bool
+IsRead(const DeviceMemory & memory, const std::vector<ImageView> & inputs)
+{
+  return std::any_of(inputs.begin(), inputs.end(), [&](const ImageView & input) {
+    if (!input.device)
+    {
+      return false;
+    }
+    const Buffer & read = *input.device->buffer;
+    const Buffer & written = *memory.buffer;
+    return read.GetNativeHandle() == written.GetNativeHandle() ||
+           (read.GetAddress() != 0 && read.GetAddress() < written.GetAddress() + memory.bytes &&
+            written.GetAddress() < read.GetAddress() + input.Bytes());
+  });
+}
+
 /** Gives an output its memory: on the device if its consumer asked for that, and otherwise on the host. */
 void
-Place(Job & job, const ImagePort & port, const HandOffRequest * request, ImageView & view)
+Place(Job &                          job,
+      const ImagePort &              port,
+      const HandOffRequest *         request,
+      const std::vector<ImageView> & inputs,
+      ImageView &                    view)
 {
   view.device = nullptr;
   if (ShouldHandOff(request, view, job.GetContext()))
   {
     try
     {
-      const bool hasDestination = request->destination && request->exportDevice == &job.GetContext();
+      const bool hasDestination =
+        request->destination && request->exportDevice == &job.GetContext() && !IsRead(*request->destination, inputs);
       view.device = hasDestination ? request->destination : job.GetContext().GetPool().Acquire(view.Bytes());
       view.host = nullptr;
       job.Use(view.device);
@@ -88,6 +111,7 @@ Place(Job & job, const ImagePort & port, const HandOffRequest * request, ImageVi
     }
   }
   view.host = port.allocate(port.image, view.buffered);
+  TouchIfUnused(job, view);
 }
 } // namespace
 
@@ -246,7 +270,7 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
     }
     for (std::size_t i = 0; i < outputs.size(); ++i)
     {
-      Place(job, outputs[i], requests[i], images.outputs[i]);
+      Place(job, outputs[i], requests[i], images.inputs, images.outputs[i]);
     }
     job.ReportProgress(0.0F);
     operation.Run(job, images);
@@ -257,6 +281,7 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
       if (images.outputs[i].device)
       {
         requests[i]->result = images.outputs[i];
+        counters.bytesHandedOff += images.outputs[i].Bytes();
         remark = ", and left its output there";
       }
     }

@@ -140,7 +140,8 @@ public:
     m_Properties.memoryBytes = memoryBytes;
     m_Properties.maximumAllocationBytes = memoryBytes;
     m_Properties.localMemoryBytes = this->GetAttribute(AttributeSharedMemoryPerBlock);
-    m_Properties.maximumArgumentBytes = 4096;
+    m_Properties.maximumArgumentBytes =
+      m_Architecture >= 70 && driverVersion >= 12010 && compiler.GetVersion() != "12.0" ? 32764 : 4096;
     m_Properties.computeUnits = this->GetAttribute(AttributeMultiprocessors);
     m_Properties.hasDouble = true;
     m_Properties.canPinHostMemory = true;

@@ -32,11 +32,14 @@ typedef struct // NOLINT(modernize-use-using)
   // Work-groups along this axis, and the base-2 logarithm of a group's threads along it.
   UInt32 groups;
   Int32  threadShift;
+
+  // Multiplying by this and shifting divides a number below 2^31 by `groups`.
+  UInt32 reciprocal;
+  Int32  reciprocalShift;
 } ConvolutionAxis;
 
 typedef struct // NOLINT(modernize-use-using)
 {
-  Int64           inputOffset;
   Int64           outputOffset;
   Int32           outputIsAligned;
   Int32           outerTaps;

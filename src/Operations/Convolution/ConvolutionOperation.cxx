@@ -19,6 +19,7 @@
 
 #include "Operations/Convolution/Factorization.h"
 #include "Operations/Convolution/Pass.h"
+#include "Runtime/Tiling.h"
 
 #include <cmath>
 #include <numeric>
@@ -125,7 +126,8 @@ public:
     }
     if (firstFused != m_Stencils.end())
     {
-      m_Passes.emplace_back(MakeFusedPass(job, { firstFused, m_Stencils.end() }, m_Summation), Halo{});
+      m_Passes.emplace_back(MakeFusedPass(job, { firstFused, m_Stencils.end() }, output.components, m_Summation),
+                            Halo{});
     }
   }
 
@@ -137,8 +139,7 @@ public:
     Box         largest;
     for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
     {
-      const bool isCut = slab[axis] < whole.size[axis];
-      largest.size[axis] = isCut ? slab[axis] + 2 * halo.radius[axis] : whole.size[axis];
+      largest.size[axis] = MostStagedLength(slab[axis], slab[axis], halo, axis, whole);
     }
     const std::size_t buffers = std::min<std::size_t>(m_Passes.size() - 1, 2);
     return std::vector<std::size_t>(buffers, largest.Pixels() * images.outputs.front().PixelBytes());

@@ -15,10 +15,7 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// How the convolution kernels read, sum and write rows.
-//
-// A row is read in chunks of CHUNK scalars: 4 if every row starts and ends on a multiple of four, so that a chunk lies
-// wholly inside or outside the image, and otherwise 1. A pixel has CHANNELS interleaved scalars.
+// How the convolution kernels read, sum and write rows. A pixel has CHANNELS interleaved scalars.
 
 #include "Boundary.cl"
 #include "ConvolutionGeometry.cl"
@@ -34,73 +31,26 @@ typedef ACCEL_X4(SUM) SumFour;
 #  define MultiplyAdd(weight, value, sum) ((sum) + (weight) * (value))
 #endif
 
-// The ends of a row that a chunk may lie beyond.
-#define END_LOW 1
-#define END_HIGH 2
+#define SPREAD_FOUR(values, four) \
+  (values)[0] = (SUM)(four).x;    \
+  (values)[1] = (SUM)(four).y;    \
+  (values)[2] = (SUM)(four).z;    \
+  (values)[3] = (SUM)(four).w
 
-// Where to read in place of the chunk at x.
+// Where to read in place of the scalar at x: in the same channel of the pixel that the boundary names.
 ACCEL_FUNCTION Int32
-MapChunk(Int32 x, Int32 width, Int32 boundary)
+MapScalar(Int32 x, Int32 width, Int32 boundary)
 {
-  if (boundary == BOUNDARY_PERIODIC || CHANNELS == 1 || CHUNK == 4)
-  {
-    return boundary == BOUNDARY_PERIODIC ? Modulo(x, width) : min(max(x, 0), width - CHUNK);
-  }
   const Int32 channel = Modulo(x, CHANNELS);
-  return min(max(x, channel), width - CHANNELS + channel);
+  return boundary == BOUNDARY_PERIODIC ? Modulo(x, width) : min(max(x, channel), width - CHANNELS + channel);
 }
 
-ACCEL_FUNCTION void
-LoadChunk(SUM * values, ACCEL_GLOBAL const INPUT * address)
+// A constant boundary has CONSTANTS values that repeat along a row.
+ACCEL_FUNCTION SUM
+OrConstant(SUM value, bool isOutside, Int32 x, ACCEL_GLOBAL const SUM * constants, Int32 boundary)
 {
-#if CHUNK == 4
-  const InputFour chunk = *(ACCEL_GLOBAL const InputFour *)address;
-  values[0] = (SUM)chunk.x;
-  values[1] = (SUM)chunk.y;
-  values[2] = (SUM)chunk.z;
-  values[3] = (SUM)chunk.w;
-#else
-  values[0] = (SUM)*address;
-#endif
-}
-
-// Turns the row's first or last chunk, read in place of the one at x, into copies of its end pixel.
-ACCEL_FUNCTION void
-ReplicateEnds(SUM * values, Int32 x, Int32 width, Int32 ends)
-{
-#if CHUNK == 4
-  const SUM read[4] = { values[0], values[1], values[2], values[3] };
-  ACCEL_UNROLL
-  for (Int32 i = 0; i < 4; ++i)
-  {
-    const Int32 channel = CHANNELS == 3 ? Modulo(x + i, 3) : i % CHANNELS;
-    SUM         low = read[0];
-    SUM         high = read[4 - CHANNELS];
-    ACCEL_UNROLL
-    for (Int32 other = 1; other < CHANNELS; ++other)
-    {
-      low = channel == other ? read[other] : low;
-      high = channel == other ? read[4 - CHANNELS + other] : high;
-    }
-    values[i] = (ends & END_LOW) && x < 0 ? low : values[i];
-    values[i] = (ends & END_HIGH) && x >= width ? high : values[i];
-  }
-#endif
-}
-
-// Puts a constant boundary's value, one of CONSTANTS that repeat along the row, in place of a chunk that is outside.
-ACCEL_FUNCTION void
-FillOutside(SUM * values, bool isOutside, Int32 x, ACCEL_GLOBAL const SUM * constants, Int32 boundary)
-{
-  if (boundary == BOUNDARY_CONSTANT)
-  {
-    ACCEL_UNROLL
-    for (Int32 i = 0; i < CHUNK; ++i)
-    {
-      const SUM fill = constants[Modulo(x + i, CONSTANTS)];
-      values[i] = isOutside ? fill : values[i];
-    }
-  }
+  const SUM outside = boundary == BOUNDARY_CONSTANT ? constants[Modulo(x, CONSTANTS)] : value;
+  return isOutside ? outside : value;
 }
 
 ACCEL_FUNCTION OutputFour
@@ -143,7 +93,9 @@ LocateGroup(Int32 * place, const ConvolutionGeometry * geometry)
   ACCEL_UNROLL
   for (Int32 a = 0; a < AXES; ++a)
   {
-    place[a] = a + 1 < AXES ? rest % geometry->axis[a].groups : rest;
-    rest /= geometry->axis[a].groups;
+    const ConvolutionAxis axis = geometry->axis[a];
+    const UInt32          quotient = a + 1 < AXES ? (UInt64)rest * axis.reciprocal >> axis.reciprocalShift : 0;
+    place[a] = rest - quotient * axis.groups;
+    rest = quotient;
   }
 }

@@ -20,15 +20,22 @@
 // the cache, so there is no local memory to outgrow and no barrier. Every sum sees its taps in ITK's order, x fastest.
 //
 // Small stencils unroll the loops over rows and planes, which turns the tests on tap numbers into nothing. Rows of more
-// than SEGMENT_TAPS taps go in segments. Axes past the third are one loop. The first window of a row starts PHASE
-// scalars early, on a chunk.
+// than SEGMENT_TAPS taps go in segments. Axes past the third are one loop.
+//
+// A row is read in chunks of CHUNK scalars: 4 if every row starts and ends on a multiple of four, so that a chunk lies
+// wholly inside or outside the image, and otherwise 1. A thread's window starts PHASE scalars early, on a chunk.
 
 #include "ConvolutionRows.cl"
 
 #define ITEMS (ITEMS_X * ITEMS_Y * ITEMS_Z)
 #define SEGMENTS ((TAPS_X + SEGMENT_TAPS - 1) / SEGMENT_TAPS)
-#define WINDOW_CHUNKS ((PHASE + ITEMS_X + (SEGMENT_TAPS - 1) * CHANNELS + CHUNK - 1) / CHUNK)
-#define CENTRE_CHUNK ((PHASE + TAPS_X / 2 * CHANNELS) / CHUNK)
+#define WINDOW (PHASE + ITEMS_X + (SEGMENT_TAPS - 1) * CHANNELS)
+#define WINDOW_CHUNKS ((WINDOW + CHUNK - 1) / CHUNK)
+#define CENTRE (PHASE + TAPS_X / 2 * CHANNELS)
+
+#define STEP_ALONG(pointer, axis, coordinate) \
+  ACCEL_STEP(                                 \
+    const INPUT, pointer, MapCoordinate(coordinate, axis.inputSize, BOUNDARY), axis.inputStride * sizeof(INPUT))
 
 #if UNROLLED_AXES >= 2
 #  define LOOP_OVER_ROWS ACCEL_UNROLL
@@ -47,13 +54,13 @@ typedef struct
 {
   SUM values[WEIGHTS_IN_ARGUMENT];
 } Weights;
-#  define WEIGHT(row, tap) weights.values[(row) + (tap)]
+typedef const Weights * WeightsReference;
+#  define WEIGHTS_REFERENCE(weights) &weights
+#  define WEIGHT(row, tap) weights->values[(row) + (tap)]
 #else
-#  if WEIGHTS_IN_CONSTANT
-typedef ACCEL_CONSTANT const SumFour * ACCEL_RESTRICT Weights;
-#  else
 typedef ACCEL_GLOBAL const SumFour * ACCEL_RESTRICT Weights;
-#  endif
+typedef Weights                                     WeightsReference;
+#  define WEIGHTS_REFERENCE(weights) weights
 #  define WEIGHT(row, tap) Lane(weights[(UInt32)(row) / 4 + (tap) / 4], (tap) % 4)
 ACCEL_FUNCTION SUM
 Lane(SumFour four, Int32 lane)
@@ -62,24 +69,88 @@ Lane(SumFour four, Int32 lane)
 }
 #endif
 
+// Reads the chunk at index i of the window at x, or the one scalar of it that the window uses.
+ACCEL_FUNCTION void
+LoadChunk(SUM * window, ACCEL_GLOBAL const INPUT * row, Int32 x, Int32 i, Int32 width, bool mayBeOutside)
+{
+  const Int32 first = max(i, PHASE);
+  const bool  isScalar = min(i + CHUNK, WINDOW) - first == 1;
+  const Int32 mappedFour = BOUNDARY == BOUNDARY_PERIODIC ? Modulo(x + i, width) : min(max(x + i, 0), width - 4);
+  const Int32 mapped = isScalar ? MapScalar(x + first, width, BOUNDARY) : mappedFour;
+
+  ACCEL_GLOBAL const INPUT * const address =
+    mayBeOutside ? ACCEL_STEP(const INPUT, row, mapped, sizeof(INPUT)) : row + (isScalar ? first : i);
+  if (isScalar)
+  {
+    window[first] = (SUM)*address;
+  }
+  else
+  {
+    const InputFour four = *(ACCEL_GLOBAL const InputFour *)address;
+    SPREAD_FOUR(window + i, four);
+  }
+}
+
+// Fills the window's chunks that lie past an end of the row with copies of the end pixel, from the centre outwards.
+ACCEL_FUNCTION void
+ReplicateEnds(SUM * window, Int32 x, Int32 width)
+{
+  ACCEL_UNROLL
+  for (Int32 i = CENTRE / 4 * 4 - 1; i >= PHASE && PHASE + 1 < CENTRE / 4 * 4; --i)
+  {
+    window[i] = x + i / 4 * 4 < 0 ? window[i + CHANNELS] : window[i];
+  }
+  ACCEL_UNROLL
+  for (Int32 i = CENTRE / 4 * 4 + 4; i < WINDOW; ++i)
+  {
+    const bool isMappedScalar = i % 4 == 0 && i + 1 == WINDOW;
+    window[i] = !isMappedScalar && x + i / 4 * 4 >= width ? window[i - CHANNELS] : window[i];
+  }
+}
+
+// Reads the scalars from x on that a thread's sums need of one row. In the interior, `row` points at x already.
 ACCEL_FUNCTION void
 LoadWindow(SUM *                      window,
            ACCEL_GLOBAL const INPUT * row,
            bool                       rowIsOutside,
-           Int32                      first,
+           bool                       isInterior,
+           Int32                      x,
            Int32                      width,
            ACCEL_GLOBAL const SUM *   constants)
 {
-  ACCEL_UNROLL
-  for (Int32 chunk = 0; chunk < WINDOW_CHUNKS; ++chunk)
+  if (isInterior)
   {
-    const Int32 x = first + chunk * CHUNK;
-    const Int32 ends =
-      (SEGMENTS > 1 || chunk < CENTRE_CHUNK ? END_LOW : 0) | (SEGMENTS > 1 || chunk > CENTRE_CHUNK ? END_HIGH : 0);
-    SUM * const values = window + chunk * CHUNK;
-    LoadChunk(values, row + (ends ? MapChunk(x, width, BOUNDARY) : x));
-    ReplicateEnds(values, x, width, BOUNDARY == BOUNDARY_REPLICATE ? ends : 0);
-    FillOutside(values, rowIsOutside || (ends && TakesConstant(x, width, BOUNDARY)), x, constants, BOUNDARY);
+    ACCEL_UNROLL
+    for (Int32 i = 0; i < WINDOW; i += CHUNK)
+    {
+      LoadChunk(window, row, x, i, width, false);
+    }
+  }
+  else if (SEGMENTS > 1)
+  {
+    ACCEL_UNROLL
+    for (Int32 i = PHASE; i < WINDOW; ++i)
+    {
+      window[i] = (SUM)row[MapScalar(x + i, width, BOUNDARY)];
+    }
+  }
+  else
+  {
+    ACCEL_UNROLL
+    for (Int32 i = 0; i < WINDOW; i += CHUNK)
+    {
+      LoadChunk(window, row, x, i, width, true);
+    }
+    if (CHUNK == 4 && BOUNDARY == BOUNDARY_REPLICATE)
+    {
+      ReplicateEnds(window, x, width);
+    }
+  }
+  ACCEL_UNROLL
+  for (Int32 i = PHASE; i < WINDOW; ++i)
+  {
+    const bool isOutside = rowIsOutside || (!isInterior && TakesConstant(x + i / CHUNK * CHUNK, width, BOUNDARY));
+    window[i] = OrConstant(window[i], isOutside, x + i, constants, BOUNDARY);
   }
 }
 
@@ -100,93 +171,66 @@ EndStep(Int32 axes, Int32 * steps, SUM * sums, TOTAL * totals)
   }
 }
 
-ACCEL_KERNEL
-ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
-               ACCEL_GLOBAL OUTPUT * ACCEL_RESTRICT      output,
-               ACCEL_GLOBAL const SUM * ACCEL_RESTRICT   constants,
-               const ConvolutionGeometry                 geometry,
-               const Weights                             weights)
+// Adds all taps to the sums of the thread whose first output is at `place`.
+ACCEL_FUNCTION void
+Accumulate(SUM *                       sums,
+           TOTAL *                     totals,
+           ACCEL_GLOBAL const INPUT *  input,
+           ACCEL_GLOBAL const SUM *    constants,
+           const ConvolutionGeometry * geometry,
+           WeightsReference            weights,
+           const Int32 *               place,
+           bool                        isInterior)
 {
-  const Int32 items[3] = { ITEMS_X, ITEMS_Y, ITEMS_Z };
-  Int32       place[AXES];
-  Int32       thread = ThreadIndex();
-  LocateGroup(place, &geometry);
-  ACCEL_UNROLL
-  for (Int32 a = 0; a < 3; ++a)
-  {
-    const Int32 shift = geometry.axis[a].threadShift;
-    place[a] = ((place[a] << shift) + (thread & ((1 << shift) - 1))) * items[a];
-    thread >>= shift;
-  }
-  const ConvolutionAxis x = geometry.axis[0];
-  const ConvolutionAxis y = geometry.axis[1];
-  const ConvolutionAxis z = geometry.axis[2];
-  if (place[0] >= x.outputSize || place[1] >= y.outputSize || place[2] >= z.outputSize)
-  {
-    return;
-  }
-
-  SUM   sums[ITEMS];
-  TOTAL totals[ITEMS];
-  Int32 steps = 0;
-  ACCEL_UNROLL
-  for (Int32 i = 0; i < ITEMS; ++i)
-  {
-    sums[i] = 0;
-    totals[i] = 0;
-  }
-
+  const ConvolutionAxis x = geometry->axis[0];
+  const ConvolutionAxis y = geometry->axis[1];
+  const ConvolutionAxis z = geometry->axis[2];
+  const Int32           firstX = x.start + place[0] - PHASE;
+  Int32                 steps = 0;
   ACCEL_ROLLED
-  for (Int32 outer = 0; outer < (HAS_OUTER_TAPS ? geometry.outerTaps : 1); ++outer)
+  for (Int32 outer = 0; outer < (HAS_OUTER_TAPS ? geometry->outerTaps : 1); ++outer)
   {
-    ACCEL_GLOBAL const INPUT * block = input + geometry.inputOffset;
+    ACCEL_GLOBAL const INPUT * block = input + (isInterior ? firstX : 0);
     bool                       blockIsOutside = false;
     Int32                      rest = outer;
     ACCEL_UNROLL
     for (Int32 a = 3; a < AXES; ++a)
     {
-      const ConvolutionAxis axis = geometry.axis[a];
+      const ConvolutionAxis axis = geometry->axis[a];
       const Int32           coordinate = axis.start + place[a] + (a + 1 < AXES ? rest % axis.taps : rest);
       rest /= axis.taps;
-      block += MapCoordinate(coordinate, axis.inputSize, BOUNDARY) * axis.inputStride;
+      block = STEP_ALONG(block, axis, coordinate);
       blockIsOutside |= TakesConstant(coordinate, axis.inputSize, BOUNDARY);
     }
 
-#if PREFETCH
-    ACCEL_UNROLL
-    for (Int32 plane = 0; plane < ITEMS_Z + TAPS_Z - 1; ++plane)
-    {
-      ACCEL_UNROLL
-      for (Int32 line = 0; line < ITEMS_Y + TAPS_Y - 1; ++line)
-      {
-        if (plane >= TAPS_Z - 1 && line >= TAPS_Y - 1)
-          Prefetch(block + MapCoordinate(z.start + place[2] + plane, z.inputSize, BOUNDARY) * z.inputStride +
-                   MapCoordinate(y.start + place[1] + line, y.inputSize, BOUNDARY) * y.inputStride + x.start +
-                   place[0] - PHASE + CENTRE_CHUNK * CHUNK);
-      }
-    }
-#endif
     LOOP_OVER_PLANES
     for (Int32 plane = 0; plane < ITEMS_Z + TAPS_Z - 1; ++plane)
     {
       const Int32                      inputZ = z.start + place[2] + plane;
-      ACCEL_GLOBAL const INPUT * const slice = block + MapCoordinate(inputZ, z.inputSize, BOUNDARY) * z.inputStride;
+      ACCEL_GLOBAL const INPUT * const slice = STEP_ALONG(block, z, inputZ);
       const bool                       sliceIsOutside = blockIsOutside || TakesConstant(inputZ, z.inputSize, BOUNDARY);
 
       LOOP_OVER_ROWS
       for (Int32 line = 0; line < ITEMS_Y + TAPS_Y - 1; ++line)
       {
         const Int32                      inputY = y.start + place[1] + line;
-        ACCEL_GLOBAL const INPUT * const row = slice + MapCoordinate(inputY, y.inputSize, BOUNDARY) * y.inputStride;
-        const bool                       rowIsOutside = sliceIsOutside || TakesConstant(inputY, y.inputSize, BOUNDARY);
+        ACCEL_GLOBAL const INPUT * const row = isInterior
+                                                 ? ACCEL_STEP(const INPUT, slice, inputY, y.inputStride * sizeof(INPUT))
+                                                 : STEP_ALONG(slice, y, inputY);
+        const bool rowIsOutside = sliceIsOutside || (!isInterior && TakesConstant(inputY, y.inputSize, BOUNDARY));
 
         ACCEL_ROLLED
         for (Int32 segment = 0; segment < SEGMENTS; ++segment)
         {
           SUM         window[WINDOW_CHUNKS * CHUNK];
           const Int32 firstTap = segment * SEGMENT_TAPS;
-          LoadWindow(
-            window, row, rowIsOutside, x.start + place[0] + firstTap * CHANNELS - PHASE, x.inputSize, constants);
+          LoadWindow(window,
+                     row + (isInterior ? firstTap * CHANNELS : 0),
+                     rowIsOutside,
+                     isInterior,
+                     firstX + firstTap * CHANNELS,
+                     x.inputSize,
+                     constants);
 
           ACCEL_UNROLL
           for (Int32 item = 0; item < ITEMS_Y * ITEMS_Z; ++item)
@@ -219,6 +263,71 @@ ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
       EndStep(2, &steps, sums, totals);
     }
     EndStep(3, &steps, sums, totals);
+  }
+}
+
+// Whether all that the work-group at this place reads along an axis lies inside the input.
+ACCEL_FUNCTION bool
+StaysInside(ConvolutionAxis axis, Int32 place, Int32 items, Int32 before, Int32 after)
+{
+  const Int32 length = items << axis.threadShift;
+  return axis.start + place * length >= before && axis.start + place * length + length + after <= axis.inputSize;
+}
+
+ACCEL_KERNEL
+ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
+               ACCEL_GLOBAL OUTPUT * ACCEL_RESTRICT      output,
+               ACCEL_GLOBAL const SUM * ACCEL_RESTRICT   constants,
+               const ConvolutionGeometry                 geometry,
+               const Weights                             weights)
+{
+  const Int32 items[3] = { ITEMS_X, ITEMS_Y, ITEMS_Z };
+  Int32       place[AXES];
+  Int32       thread = ThreadIndex();
+  LocateGroup(place, &geometry);
+
+  // A test that all threads answer alike leaves the weights in uniform registers.
+  const bool isInterior =
+    StaysInside(geometry.axis[0], place[0], ITEMS_X, PHASE, (SEGMENTS * SEGMENT_TAPS - 1) * CHANNELS) &&
+    StaysInside(geometry.axis[1], place[1], ITEMS_Y, 0, TAPS_Y - 1);
+  ACCEL_UNROLL
+  for (Int32 a = 0; a < 3; ++a)
+  {
+    const Int32 shift = geometry.axis[a].threadShift;
+    place[a] = ((place[a] << shift) + (thread & ((1 << shift) - 1))) * items[a];
+    thread >>= shift;
+  }
+  const ConvolutionAxis x = geometry.axis[0];
+  const ConvolutionAxis y = geometry.axis[1];
+  const ConvolutionAxis z = geometry.axis[2];
+  if (place[0] >= x.outputSize || place[1] >= y.outputSize || place[2] >= z.outputSize)
+  {
+    return;
+  }
+
+  SUM   sums[ITEMS];
+  TOTAL totals[ITEMS];
+  ACCEL_UNROLL
+  for (Int32 i = 0; i < ITEMS; ++i)
+  {
+    sums[i] = 0;
+    totals[i] = 0;
+  }
+
+  if (SPLITS_INTERIOR && isInterior)
+  {
+    Accumulate(sums, totals, input, constants, &geometry, WEIGHTS_REFERENCE(weights), place, true);
+  }
+  else
+  {
+    Accumulate(sums,
+               totals,
+               input,
+               constants,
+               &geometry,
+               WEIGHTS_REFERENCE(weights),
+               place,
+               isInterior && UNROLLED_AXES == 1 && !SPLITS_INTERIOR);
   }
 
   output += geometry.outputOffset;

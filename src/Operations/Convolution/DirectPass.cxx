@@ -36,6 +36,12 @@ struct Shape
   int   unrolledAxes;
   int   threads;
   int   residentGroups;
+
+  /** Whether groups away from the image's sides run a copy of the code that knows no boundary. */
+  bool splitsInterior;
+
+  /** The base-2 logarithm of the threads that a group should have along x. */
+  int shiftX;
 };
 
 Shape
@@ -43,21 +49,26 @@ ChooseShape(const Job & job, const Three & taps, int segmentTaps, const Summatio
 {
   const std::int64_t planeTaps = std::int64_t{ taps[0] } * taps[1];
   Shape              shape{};
+  const bool         isExact = summation.isExact;
   if (!job.UsesGpuShapes())
   {
-    shape = { { summation.isExact ? 8 : 16, 4, 1 }, 1, 8, 1 };
+    shape = { { isExact ? 8 : 16, 4, 1 }, 1, 8, 1, false, 5 };
   }
   else if (planeTaps > 81 || segmentTaps < taps[0])
   {
-    shape = { { 8, summation.isExact ? 2 : 4, 1 }, 1, 128, 3 };
+    shape = { { isExact || taps[0] < 17 ? 8 : 16, taps[0] < 17 ? 4 : 3, 1 }, 1, 128, 3, true, 5 };
   }
   else if (taps[2] > 1 && planeTaps * taps[2] <= 45)
   {
-    shape = { { 4, 4, summation.isExact ? 2 : 4 }, 3, 128, 4 };
+    shape = { { 4, 4, isExact ? 2 : 4 }, 3, 128, 4, false, 5 };
+  }
+  else if (taps[2] > 1 || isExact)
+  {
+    shape = { { isExact || taps[0] == 1 ? 4 : 8, 4, 1 }, 2, 128, 4, false, 5 };
   }
   else
   {
-    shape = { { 4, summation.isExact ? 4 : 8, 1 }, 2, 128, 4 };
+    shape = { { 4, planeTaps <= 9 && taps[0] > 1 ? 4 : 8, 1 }, 2, 128, 7, planeTaps > 25 && taps[0] > 1, 5 };
   }
   shape.items = { Tuned("ItemsX", shape.items[0]),
                   taps[1] > 1 ? Tuned("ItemsY", shape.items[1]) : Tuned("ItemsFlatY", 2),
@@ -65,6 +76,8 @@ ChooseShape(const Job & job, const Three & taps, int segmentTaps, const Summatio
   shape.unrolledAxes = Tuned("UnrolledAxes", shape.unrolledAxes);
   shape.threads = Tuned("Threads", shape.threads);
   shape.residentGroups = Tuned("ResidentGroups", shape.residentGroups);
+  shape.splitsInterior = Tuned("SplitsInterior", shape.splitsInterior) != 0;
+  shape.shiftX = Tuned("ShiftX", shape.shiftX);
   return shape;
 }
 
@@ -135,7 +148,7 @@ ArrangeAxes(PassLayout & layout)
     x.start = axis[a].start * x.inputSize;
     x.inputSize *= axis[a].inputSize;
     x.outputSize *= axis[a].outputSize;
-    axis[a] = { 0, 0, 1, 1, 0, 1, 1, 0 };
+    axis[a] = { 0, 0, 1, 1, 0, 1, 1, 0, 0, 0 };
   }
   layout.channels = x.taps == 1 ? 1 : layout.channels;
   std::stable_partition(axis + 1, axis + layout.axes, [](const auto & a) { return a.taps > 1 || a.outputSize > 1; });
@@ -146,7 +159,7 @@ ArrangeAxes(PassLayout & layout)
 void
 SpreadThreads(ConvolutionGeometry & geometry, const Shape & shape)
 {
-  const Three                 preferredShift{ Tuned("ShiftX", 5), Tuned("ShiftY", 2), 10 };
+  const Three                 preferredShift{ shape.shiftX, Tuned("ShiftY", 2), 10 };
   std::array<std::int64_t, 3> threadsNeeded{};
   int                         threadsLeft = shape.threads;
   const auto                  grow = [&](int a, int mostShift) {
@@ -208,7 +221,7 @@ public:
       .Define("ITEMS_Y", m_Shape.items[1])
       .Define("ITEMS_Z", m_Shape.items[2]);
     m_Source.Define("UNROLLED_AXES", m_Shape.unrolledAxes).Define("RESIDENT_GROUPS", m_Shape.residentGroups);
-    m_Source.Define("PREFETCH", Tuned("Prefetch", 0));
+    m_Source.Define("SPLITS_INTERIOR", m_Shape.splitsInterior);
     this->PlaceWeights(job, stencil.weights, taps[0], summation);
   }
 
@@ -222,6 +235,12 @@ public:
 
     ProgramSource source = m_Source;
     layout.Finish(source, input, output);
+
+    // The input's strides are multiples of its row's length.
+    const ConvolutionAxis & x = layout.geometry.axis[0];
+    const bool              readsFours = IsAligned(input, 0) && x.inputSize % 4 == 0;
+    source.Define("CHUNK", readsFours ? 4 : 1).Define("PHASE", readsFours ? x.start & 3 : 0);
+
     const Argument weights = m_WeightBuffer ? Argument{ m_WeightBuffer->buffer.get() }
                                             : Argument{ nullptr, m_Weights.data(), m_Weights.size() };
     job.Launch(source,
@@ -250,10 +269,9 @@ private:
     {
       std::copy_n(weights.begin() + row * rowTaps, rowTaps, padded.begin() + row * pitch);
     }
-    m_Weights = ToSums(padded, summation);
+    m_Weights = ToReals(padded, summation.GetType());
     m_WeightBuffer = isArgument ? nullptr : job.Upload(m_Weights);
     m_Source.Define("WEIGHT_PITCH", pitch).Define("WEIGHTS_IN_ARGUMENT", isArgument ? padded.size() : 0);
-    m_Source.Define("WEIGHTS_IN_CONSTANT", Tuned("WeightsInConstant", 0));
   }
 
   Extent                 m_Radius;

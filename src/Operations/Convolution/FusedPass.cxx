@@ -28,29 +28,37 @@ namespace
 /** Longer stencils are bound by arithmetic, so separate passes cost them nothing. */
 constexpr std::int64_t MostFusedTaps = 33;
 
+/** A thread's partial sums along z have to fit its registers. */
+constexpr std::int64_t MostMarchingTaps = 21;
+
 struct Shape
 {
   int tileX;
   int tileY;
   int rows;
+  int lanes;
   int threads;
   int residentGroups;
 };
 
+/** On a GPU, a tile and its halo have one strip for each thread. */
 Shape
-ChooseShape(const Job & job, bool marches, const Summation & summation)
+ChooseShape(const Job &                  job,
+            const std::vector<Stencil> & stencils,
+            unsigned int                 channels,
+            bool                         marches,
+            const Summation &            summation)
 {
-  Shape shape{ 256, 16, 4, 1, 1 };
-  if (job.UsesGpuShapes())
+  if (!job.UsesGpuShapes())
   {
-    shape = marches ? Shape{ 64, 16, 2, 256, 2 }
-                    : (summation.isExact ? Shape{ 128, 16, 4, 160, 4 } : Shape{ 128, 32, 8, 160, 4 });
+    return { 256, 16, 4, 8, 1, 1 };
   }
-  return { Tuned("TileX", shape.tileX),
-           Tuned("TileY", shape.tileY),
-           Tuned("TileRows", shape.rows),
-           Tuned("TileThreads", shape.threads),
-           Tuned("TileResidentGroups", shape.residentGroups) };
+  const int  haloX = 2 * stencils.back().radius[0] * channels;
+  const bool isShort = 2 * stencils[stencils.size() - 2].radius[1] + 1 <= MostMarchingTaps;
+  const int  threads = Tuned("TileThreads", marches ? 128 : 256);
+  const int  rows = Tuned("TileRows", marches ? 8 : (isShort && !summation.isExact ? 24 : 16));
+  const int  tileX = Tuned("TileX", std::min(marches ? 64 : threads, (threads - haloX) / 8 * 8));
+  return { tileX, rows, rows, 1, threads, Tuned("TileResidentGroups", isShort ? 4 : (summation.isExact ? 2 : 3)) };
 }
 
 bool
@@ -63,8 +71,8 @@ IsShortLineAlong(const Stencil & stencil, unsigned int axis, std::int64_t mostTa
 class FusedPass : public Pass
 {
 public:
-  FusedPass(Job & job, const std::vector<Stencil> & stencils, const Summation & summation)
-    : m_Shape(ChooseShape(job, stencils.size() == 3, summation))
+  FusedPass(Job & job, const std::vector<Stencil> & stencils, unsigned int channels, const Summation & summation)
+    : m_Shape(ChooseShape(job, stencils, channels, stencils.size() == 3, summation))
     , m_Source("FusedConvolution.cl", m_Shape.threads)
   {
     const Stencil & x = stencils.back();
@@ -75,7 +83,7 @@ public:
     std::vector<double> weights = x.weights;
     weights.insert(weights.end(), y.weights.begin(), y.weights.end());
     weights.insert(weights.end(), z.weights.begin(), z.weights.end());
-    m_Weights = ToSums(weights, summation);
+    m_Weights = ToReals(weights, summation.GetType());
 
     const std::size_t constants = std::max(CountConstants(x.boundary), CountConstants(y.boundary));
     m_ConstantsX = UploadConstants(job, x.boundary, constants, summation);
@@ -87,7 +95,7 @@ public:
     m_Source.Define("TAPS_Y", y.weights.size()).Define("BOUNDARY_Y", static_cast<int>(y.boundary.kind));
     m_Source.Define("TAPS_Z", z.weights.size()).Define("BOUNDARY_Z", static_cast<int>(z.boundary.kind));
     m_Source.Define("TILE_X", m_Shape.tileX).Define("TILE_Y", m_Shape.tileY).Define("ROWS", m_Shape.rows);
-    m_Source.Define("RESIDENT_GROUPS", m_Shape.residentGroups).Define("PREFETCH", Tuned("TilePrefetch", 2));
+    m_Source.Define("RESIDENT_GROUPS", m_Shape.residentGroups).Define("LANES", m_Shape.lanes);
   }
 
   void
@@ -97,6 +105,10 @@ public:
     ConvolutionAxis * const axis = layout.geometry.axis;
     axis[0].groups = DivideRoundingUp(axis[0].outputSize, m_Shape.tileX);
     axis[1].groups = DivideRoundingUp(axis[1].outputSize, m_Shape.tileY);
+
+    // Equal tiles keep more threads busy than full ones and a sliver.
+    const Int32 tileWidth =
+      m_Radius[2] > 0 ? m_Shape.tileX : DivideRoundingUp(axis[0].outputSize, 8 * axis[0].groups) * 8;
     const Int32 depth = m_Radius[2] > 0 ? this->ChooseDepth(job, layout) : 1;
     axis[2].groups = DivideRoundingUp(axis[2].outputSize, depth);
 
@@ -112,6 +124,7 @@ public:
                m_ConstantsY,
                layout.geometry,
                weights,
+               tileWidth,
                depth);
   }
 
@@ -153,34 +166,38 @@ CountFusable(const Job &                  job,
   // Most of a tile would lie outside a narrower image.
   constexpr std::int64_t narrowestRow = 24;
 
+  // The kernel counts a row's bytes in 32 bits.
+  constexpr std::int64_t widestRow = std::int64_t{ 1 } << 28;
+  const std::int64_t     rowLength = output.whole.size[0] * output.components;
+
   const std::size_t  count = stencils.size();
   const std::int64_t mostTaps = summation.isExact ? MostFusedTaps : std::min(MostFusedTaps, summation.roundings);
-  if (count < 2 || Tuned("Fused", 3) < 2 || output.components > MostInterleavedChannels ||
-      output.whole.size[0] * output.components < narrowestRow || !IsShortLineAlong(stencils[count - 1], 0, mostTaps) ||
+  if (count < 2 || Tuned("Fused", 3) < 2 || output.components > MostInterleavedChannels || rowLength < narrowestRow ||
+      rowLength > widestRow || !IsShortLineAlong(stencils[count - 1], 0, mostTaps) ||
       !IsShortLineAlong(stencils[count - 2], 1, mostTaps))
   {
     return 0;
   }
-  const Shape       shape = ChooseShape(job, false, summation);
-  const std::size_t columns = shape.tileX + stencils.back().weights.size() * output.components + 8;
-  if (columns * shape.tileY * SizeOf(output.type) > job.GetProperties().localMemoryBytes)
+  const int   haloX = 2 * stencils.back().radius[0] * output.components;
+  const Shape shape = ChooseShape(job, stencils, output.components, false, summation);
+  if ((shape.tileX + haloX + 4) * shape.tileY * SizeOf(output.type) > job.GetProperties().localMemoryBytes)
   {
     return 0;
   }
 
-  // The partial sums along z have to fit the registers, and a constant boundary would notice that z comes last.
-  constexpr std::int64_t mostMarchingTaps = 17;
+  // A constant boundary would notice that z comes last.
   const auto isConstant = [](const Stencil & stencil) { return stencil.boundary.kind == BoundaryKind::Constant; };
-  const bool marches = count >= 3 && !summation.isExact && job.UsesGpuShapes() && Tuned("Fused", 3) >= 3 &&
-                       IsShortLineAlong(stencils[count - 3], 2, std::min(mostTaps, mostMarchingTaps)) &&
+  const bool marches = count >= 3 && haloX <= 64 && !summation.isExact && job.UsesGpuShapes() &&
+                       Tuned("Fused", 3) >= 3 &&
+                       IsShortLineAlong(stencils[count - 3], 2, std::min(mostTaps, MostMarchingTaps)) &&
                        std::none_of(stencils.end() - 3, stencils.end(), isConstant);
   return marches ? 3 : 2;
 }
 
 std::unique_ptr<Pass>
-MakeFusedPass(Job & job, const std::vector<Stencil> & stencils, const Summation & summation)
+MakeFusedPass(Job & job, const std::vector<Stencil> & stencils, unsigned int channels, const Summation & summation)
 {
-  return std::make_unique<FusedPass>(job, stencils, summation);
+  return std::make_unique<FusedPass>(job, stencils, channels, summation);
 }
 
 } // namespace itk::accel

@@ -65,7 +65,7 @@ CountFusable(const Job &                  job,
 
 /** Applies the stencils that CountFusable() counted. */
 std::unique_ptr<Pass>
-MakeFusedPass(Job & job, const std::vector<Stencil> & stencils, const Summation & summation);
+MakeFusedPass(Job & job, const std::vector<Stencil> & stencils, unsigned int channels, const Summation & summation);
 
 } // namespace itk::accel
 

@@ -17,19 +17,10 @@
  *=========================================================================*/
 #include "Operations/Convolution/PassLayout.h"
 
-#include <cstring>
+#include <cmath>
 
 namespace itk::accel
 {
-namespace
-{
-bool
-IsAligned(const ImageView & image, std::int64_t offset)
-{
-  const std::size_t scalarBytes = SizeOf(image.type);
-  return (image.device->buffer->GetAddress() + offset * scalarBytes) % (4 * scalarBytes) == 0;
-}
-} // namespace
 
 PassLayout::PassLayout(const ImageView & input, const ImageView & output, const Box & region, const Extent & radius)
 {
@@ -39,7 +30,7 @@ PassLayout::PassLayout(const ImageView & input, const ImageView & output, const 
   const auto components = static_cast<Int32>(input.components);
   if (input.components > MostInterleavedChannels)
   {
-    geometry.axis[axes++] = { 1, 1, components, components, 0, 1, 1, 0 };
+    geometry.axis[axes++] = { 1, 1, components, components, 0, 1, 1, 0, 0, 0 };
   }
   else
   {
@@ -62,10 +53,6 @@ PassLayout::PassLayout(const ImageView & input, const ImageView & output, const 
 void
 PassLayout::Finish(ProgramSource & source, const ImageView & input, const ImageView & output)
 {
-  // The input's strides are multiples of its row's length.
-  const ConvolutionAxis & x = geometry.axis[0];
-  const bool              inputIsAligned = IsAligned(input, geometry.inputOffset) && x.inputSize % 4 == 0;
-
   bool outputIsAligned = IsAligned(output, geometry.outputOffset);
   for (int a = 1; a < axes; ++a)
   {
@@ -73,8 +60,14 @@ PassLayout::Finish(ProgramSource & source, const ImageView & input, const ImageV
   }
   geometry.outputIsAligned = outputIsAligned ? 1 : 0;
 
+  for (int a = 0; a < axes; ++a)
+  {
+    ConvolutionAxis & axis = geometry.axis[a];
+    axis.reciprocalShift = 31 + (axis.groups > 1 ? std::ilogb(axis.groups - 1) + 1 : 0);
+    axis.reciprocal = (std::uint64_t{ 1 } << axis.reciprocalShift) / axis.groups + 1;
+  }
+
   source.Define("INPUT", input.type).Define("OUTPUT", output.type).Define("AXES", axes).Define("CHANNELS", channels);
-  source.Define("CHUNK", inputIsAligned ? 4 : 1).Define("PHASE", inputIsAligned ? x.start & 3 : 0);
 }
 
 std::int64_t
@@ -88,15 +81,6 @@ PassLayout::CountGroups() const
   return groups;
 }
 
-std::vector<std::byte>
-ToSums(const std::vector<double> & values, const Summation & summation)
-{
-  const std::vector<float> floats(values.begin(), summation.isExact ? values.begin() : values.end());
-  std::vector<std::byte>   bytes(values.size() * SizeOf(summation.GetType()));
-  std::memcpy(bytes.data(), summation.isExact ? static_cast<const void *>(values.data()) : floats.data(), bytes.size());
-  return bytes;
-}
-
 DeviceMemoryPointer
 UploadConstants(Job & job, const Boundary & boundary, std::size_t count, const Summation & summation)
 {
@@ -104,7 +88,7 @@ UploadConstants(Job & job, const Boundary & boundary, std::size_t count, const S
   {
     return nullptr;
   }
-  return job.Upload(ToSums({ boundary.constant.begin(), boundary.constant.begin() + count }, summation));
+  return job.Upload(ToReals({ boundary.constant.begin(), boundary.constant.begin() + count }, summation.GetType()));
 }
 
 std::size_t

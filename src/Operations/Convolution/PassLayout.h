@@ -21,13 +21,11 @@
 // The host's side of ConvolutionRows.cl, which both kinds of pass share.
 
 #include "Operations/Convolution/Pass.h"
+#include "Runtime/KernelArguments.h"
 
 namespace itk::accel
 {
 
-using Int32 = std::int32_t;
-using UInt32 = std::uint32_t;
-using Int64 = std::int64_t;
 #include "Operations/Convolution/ConvolutionGeometry.cl"
 
 /** Up to this many channels stay interleaved along x. More become an axis of their own. */
@@ -38,7 +36,7 @@ struct PassLayout
   /** Describes a region with the image's axes in their own order, and one work-group for each output. */
   PassLayout(const ImageView & input, const ImageView & output, const Box & region, const Extent & radius);
 
-  /** Settles how rows are read and written, once the axes are final, and tells the program. */
+  /** Settles how rows are written, once the axes are final, and tells the program. */
   void
   Finish(ProgramSource & source, const ImageView & input, const ImageView & output);
 
@@ -49,10 +47,6 @@ struct PassLayout
   int                 axes{ 0 };
   int                 channels{ 1 };
 };
-
-/** Weights or constants in the type of the sums, as bytes. */
-std::vector<std::byte>
-ToSums(const std::vector<double> & values, const Summation & summation);
 
 /** A constant boundary's values on the device: `count` of them, which repeat along a row. Null for other boundaries. */
 DeviceMemoryPointer
