@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Accel")
 
-install(TARGETS Accel EXPORT AccelTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/Accel")
+install(TARGETS Accel AccelFactory EXPORT AccelTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/Accel")
 install(DIRECTORY include/ "${PROJECT_BINARY_DIR}/include/" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/Accel")
 install(EXPORT AccelTargets NAMESPACE Accel:: DESTINATION "${package_dir}")
 

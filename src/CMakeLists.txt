@@ -1,7 +1,9 @@
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
 file(GLOB plugin_sources CONFIGURE_DEPENDS Factories/*Plugin*.cxx)
-list(REMOVE_ITEM sources ${plugin_sources})
+file(GLOB factory_sources CONFIGURE_DEPENDS Factories/*.cxx)
+list(REMOVE_ITEM sources ${factory_sources})
+list(REMOVE_ITEM factory_sources ${plugin_sources})
 
 set(embed_script "${Accel_SOURCE_DIR}/CMake/AccelEmbedSources.cmake")
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/EmbeddedSources.cxx")
@@ -16,12 +18,6 @@ list(APPEND sources "${embedded}")
 if(Accel_STANDALONE)
   # Shared, so that a plugin and the program that loads it use one runtime.
   add_library(Accel SHARED ${sources})
-  set_target_properties(
-    Accel
-    PROPERTIES VERSION ${Accel_VERSION}
-               SOVERSION ${Accel_VERSION_MAJOR}.${Accel_VERSION_MINOR}
-               CXX_VISIBILITY_PRESET hidden
-               VISIBILITY_INLINES_HIDDEN ON)
 
   include(GenerateExportHeader)
   generate_export_header(
@@ -39,17 +35,40 @@ if(Accel_STANDALONE)
   target_link_directories(Accel PRIVATE ${ITK_LIBRARY_DIRS})
   find_package(Threads REQUIRED)
   target_link_libraries(Accel PRIVATE ${Filters_LIBRARIES} Threads::Threads INTERFACE Accel::ITK)
+
+  # The factory's instantiations take longer to compile than all the rest, so programs without it do not wait for them.
+  add_library(AccelFactory SHARED ${factory_sources})
+  target_link_libraries(AccelFactory PUBLIC Accel)
+  target_include_directories(AccelFactory PRIVATE .)
+  target_compile_options(AccelFactory PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O2>)
+  target_link_options(AccelFactory PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
+  set_target_properties(AccelFactory PROPERTIES INSTALL_RPATH "$ORIGIN")
+  set_target_properties(
+    Accel AccelFactory
+    PROPERTIES VERSION ${Accel_VERSION}
+               SOVERSION ${Accel_VERSION_MAJOR}.${Accel_VERSION_MINOR}
+               CXX_VISIBILITY_PRESET hidden
+               VISIBILITY_INLINES_HIDDEN ON)
+
+  # Users link both through one name.
+  set_target_properties(Accel PROPERTIES EXPORT_NAME Core)
+  set_target_properties(AccelFactory PROPERTIES EXPORT_NAME Accel)
+  add_library(Accel::Accel ALIAS AccelFactory)
+  add_library(Accel::Core ALIAS Accel)
 else()
-  itk_module_add_library(Accel ${sources})
+  itk_module_add_library(Accel ${sources} ${factory_sources})
+  add_library(Accel::Accel ALIAS Accel)
 endif()
-add_library(Accel::Accel ALIAS Accel)
 
 target_include_directories(Accel PRIVATE .)
 
-if(plugin_sources AND Accel_STANDALONE)
+# ITK unloads plugins at exit, when the runtime's threads and images may still need this code.
+target_link_options(Accel PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
+
+if(Accel_STANDALONE)
   # ITK loads every library in a folder on ITK_AUTOLOAD_PATH, so the plugin has a folder to itself.
   add_library(AccelPlugin MODULE ${plugin_sources})
-  target_link_libraries(AccelPlugin PRIVATE Accel)
+  target_link_libraries(AccelPlugin PRIVATE AccelFactory)
   target_include_directories(AccelPlugin PRIVATE .)
   set_target_properties(
     AccelPlugin

@@ -22,8 +22,8 @@ if(NOT MSVC)
   # Instantiating stock filters dominates the build.
   target_compile_options(AccelGTestDriver PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endif()
-if(TARGET AccelPlugin)
-  add_dependencies(AccelGTestDriver AccelPlugin)
+if(tests MATCHES "FactoryGTest")
+  target_link_libraries(AccelGTestDriver PRIVATE Accel::Accel)
 endif()
 
 # The suites are listed when CTest starts, as they depend on the devices present.
@@ -37,6 +37,16 @@ set(source_dir [==[${Accel_SOURCE_DIR}]==])
 include([==[${Accel_SOURCE_DIR}/CMake/AccelListSuites.cmake]==])
 ")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${discovery}")
+
+if(TARGET AccelPlugin)
+  # This program knows nothing of Accel.
+  add_executable(AccelStockProgram Plugin/StockProgram.cxx)
+  target_link_libraries(AccelStockProgram PRIVATE Accel::ITK)
+  target_compile_features(AccelStockProgram PRIVATE cxx_std_17)
+  add_test(NAME AccelPlugin
+           COMMAND "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:AccelStockProgram> -DPLUGINS=$<TARGET_FILE_DIR:AccelPlugin>
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/CompareOutputs.cmake")
+endif()
 
 if(TARGET AccelDemo)
   add_test(NAME AccelDemo COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/AccelDemoTest.py" $<TARGET_FILE:AccelDemo>)
