@@ -53,9 +53,16 @@ def _is_first_on_gpu(row: Row) -> bool:
     return row.run.mode == "first" and row.run.device == "gpu"
 
 
-def _time_peer(name: str, peer: Peer, program: Program) -> float | None:
+def _runs_of(peer: Peer | None) -> tuple[Run, ...]:
     if isinstance(peer, Run):
-        return program.milliseconds(peer)
+        return (peer,)
+    return peer if isinstance(peer, tuple) else ()
+
+
+def _time_peer(name: str, peer: Peer, program: Program) -> float | None:
+    if not callable(peer):
+        times = [program.milliseconds(run) for run in _runs_of(peer)]
+        return None if None in times else sum(filter(None, times))
     try:
         return peer()
     except ImportError as error:
@@ -69,7 +76,7 @@ def measure(rows: list[Row], program: Program, teraflops: float | None) -> list[
     runs = [CONTEXT] if any(map(_is_first_on_gpu, rows)) else []
     for row in rows:
         candidates = [row.run, _floor_run(row), _opencl_run(row, program), *row.peers.values()]
-        runs += [run for run in candidates if isinstance(run, Run)]
+        runs += [run for candidate in candidates for run in _runs_of(candidate)]
     program.measure(runs)
 
     results = []

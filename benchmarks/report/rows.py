@@ -36,8 +36,8 @@ class Work:
     is_double: bool = False
 
 
-Peer = Run | Callable[[], float]
-"""A function checks its own output, and returns milliseconds."""
+Peer = Run | tuple[Run, ...] | Callable[[], float]
+"""Several runs add up. A function checks its own output, and returns milliseconds."""
 
 
 @dataclass(frozen=True)
