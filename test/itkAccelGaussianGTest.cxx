@@ -58,6 +58,7 @@ TEST_P(Gaussian, EqualsStockOnVolumes)
   Check<Volume>({ 40, 33, 30 }, { { 2.0 }, true }, random);
   Check<Volume>({ 36, 20, 14 }, { { 1.0 }, false, Constant, Constant }, random);
   Check<Volume>({ 40, 33, 1 }, { { 4.0 } }, random);
+  Check<Volume>({ 64, 500, 4 }, { { 4.0 } }, random);
 }
 
 TEST_P(Gaussian, FollowsStocksOtherSettings)

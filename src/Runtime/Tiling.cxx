@@ -55,6 +55,7 @@ public:
     for (const ImageView & input : images.inputs)
     {
       busPixelBytes = std::max(busPixelBytes, input.device ? 0 : input.PixelBytes());
+      m_UsesBusBothWays |= !input.device && !m_Output.device;
     }
     m_PreferredSlabPixels = m_MostSlabPixels;
     if (busPixelBytes > 0)
@@ -96,12 +97,13 @@ public:
   Halve(const Extent & tile) const
   {
     constexpr std::int64_t rowCostPixels = 64;
+    const Box &            whole = m_Images.inputs.empty() ? m_Output.whole : m_Images.inputs.front().whole;
     std::optional<Extent>  best;
     double                 bestGrowth = std::numeric_limits<double>::max();
     for (unsigned int axis = m_Output.dimension; axis-- > 0 && Box{ {}, tile }.Pixels() > SmallestTilePixels;)
     {
       const auto costPerPixel = [&](std::int64_t length) {
-        const std::int64_t staged = MostStagedLength(length, length, m_Halo, axis, m_Images.inputs.front().whole);
+        const std::int64_t staged = MostStagedLength(length, length, m_Halo, axis, whole);
         return static_cast<double>(staged + (axis == 0 ? rowCostPixels : 0)) / static_cast<double>(length);
       };
       const std::int64_t granule = tile[axis] > 64 ? 32 : 1;
@@ -115,6 +117,27 @@ public:
       }
     }
     return best;
+  }
+
+  /** Whether the first slab waits for so much of the upload, as in a thin volume, that smaller tiles are quicker. */
+  bool
+  OverlapsPoorly(const Tiling & tiling, const Extent & smallerTile) const
+  {
+    unsigned int top = m_Output.dimension - 1;
+    while (top > 0 && tiling.tile[top] == 1)
+    {
+      --top;
+    }
+    Box first{ {}, tiling.tile };
+    first.size[top] = std::min(tiling.slab[top] + m_Halo.radius[top], tiling.tile[top]);
+
+    bool addsLittleHalo = true;
+    for (unsigned int axis = 0; axis < m_Output.dimension; ++axis)
+    {
+      addsLittleHalo &= smallerTile[axis] == tiling.tile[axis] || smallerTile[axis] >= 16 * m_Halo.radius[axis];
+    }
+    return m_UsesBusBothWays && addsLittleHalo &&
+           first.Pixels() > std::max(2 * m_PreferredSlabPixels, m_Output.buffered.Pixels() / 12);
   }
 
 private:
@@ -144,6 +167,7 @@ private:
   const Images &         m_Images;
   const ImageView &      m_Output;
   Halo                   m_Halo;
+  bool                   m_UsesBusBothWays{ false };
   std::int64_t           m_MostSlabPixels{ 1 };
   std::int64_t           m_PreferredSlabPixels{ 1 };
 };
@@ -172,7 +196,7 @@ PlanTiling(const Job & job, const LocalOperation & operation, const Images & ima
     }
     const bool                  fits = canAllocate && totalBytes <= budgetBytes;
     const std::optional<Extent> smaller = planner.Halve(tile);
-    if (fits && (totalBytes <= MostWorkspaceBytes || !smaller))
+    if (fits && (!smaller || (totalBytes <= MostWorkspaceBytes && !planner.OverlapsPoorly(tiling, *smaller))))
     {
       return tiling;
     }

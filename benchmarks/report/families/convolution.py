@@ -131,7 +131,7 @@ def _end_to_end() -> list[Row]:
         convolution(PLANE, {pinned: 6}),
         row("convolution", PLANE, 7, chained, {both: 2}, mode="chained", remark="input from an Accel filter"),
         convolution(VOLUME, {pinned: 7}),
-        convolution((512, 512), {"CuPy": 2, pinned: 2}),
+        convolution((512, 512), {"CuPy": 2}),
         row("gaussian", VOLUME, 13, gaussian, {"cuCIM": 15}),
         _row(
             Table.COLD,

@@ -54,13 +54,9 @@ typedef struct
 {
   SUM values[WEIGHTS_IN_ARGUMENT];
 } Weights;
-typedef const Weights * WeightsReference;
-#  define WEIGHTS_REFERENCE(weights) &weights
-#  define WEIGHT(row, tap) weights->values[(row) + (tap)]
+#  define WEIGHT(row, tap) weights.values[(row) + (tap)]
 #else
 typedef ACCEL_GLOBAL const SumFour * ACCEL_RESTRICT Weights;
-typedef Weights                                     WeightsReference;
-#  define WEIGHTS_REFERENCE(weights) weights
 #  define WEIGHT(row, tap) Lane(weights[(UInt32)(row) / 4 + (tap) / 4], (tap) % 4)
 ACCEL_FUNCTION SUM
 Lane(SumFour four, Int32 lane)
@@ -171,24 +167,60 @@ EndStep(Int32 axes, Int32 * steps, SUM * sums, TOTAL * totals)
   }
 }
 
-// Adds all taps to the sums of the thread whose first output is at `place`.
-ACCEL_FUNCTION void
-Accumulate(SUM *                       sums,
-           TOTAL *                     totals,
-           ACCEL_GLOBAL const INPUT *  input,
-           ACCEL_GLOBAL const SUM *    constants,
-           const ConvolutionGeometry * geometry,
-           WeightsReference            weights,
-           const Int32 *               place,
-           bool                        isInterior)
+// Whether all that the work-group at this place reads along an axis lies inside the input.
+ACCEL_FUNCTION bool
+StaysInside(ConvolutionAxis axis, Int32 place, Int32 items, Int32 before, Int32 after)
 {
-  const ConvolutionAxis x = geometry->axis[0];
-  const ConvolutionAxis y = geometry->axis[1];
-  const ConvolutionAxis z = geometry->axis[2];
-  const Int32           firstX = x.start + place[0] - PHASE;
-  Int32                 steps = 0;
+  const Int32 length = items << axis.threadShift;
+  return axis.start + place * length >= before && axis.start + place * length + length + after <= axis.inputSize;
+}
+
+ACCEL_KERNEL
+ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
+               ACCEL_GLOBAL OUTPUT * ACCEL_RESTRICT      output,
+               ACCEL_GLOBAL const SUM * ACCEL_RESTRICT   constants,
+               const ConvolutionGeometry                 geometry,
+               const Weights                             weights)
+{
+  const Int32 items[3] = { ITEMS_X, ITEMS_Y, ITEMS_Z };
+  Int32       place[AXES];
+  Int32       thread = ThreadIndex();
+  LocateGroup(place, &geometry);
+
+  // Unrolled rows take no branch, which would keep the loads of later rows from starting early. A test that all threads
+  // answer alike leaves the weights in uniform registers.
+  const bool isInterior =
+    UNROLLED_AXES == 1 &&
+    StaysInside(geometry.axis[0], place[0], ITEMS_X, PHASE, (SEGMENTS * SEGMENT_TAPS - 1) * CHANNELS) &&
+    StaysInside(geometry.axis[1], place[1], ITEMS_Y, 0, TAPS_Y - 1);
+  ACCEL_UNROLL
+  for (Int32 a = 0; a < 3; ++a)
+  {
+    const Int32 shift = geometry.axis[a].threadShift;
+    place[a] = ((place[a] << shift) + (thread & ((1 << shift) - 1))) * items[a];
+    thread >>= shift;
+  }
+  const ConvolutionAxis x = geometry.axis[0];
+  const ConvolutionAxis y = geometry.axis[1];
+  const ConvolutionAxis z = geometry.axis[2];
+  if (place[0] >= x.outputSize || place[1] >= y.outputSize || place[2] >= z.outputSize)
+  {
+    return;
+  }
+
+  SUM   sums[ITEMS];
+  TOTAL totals[ITEMS];
+  ACCEL_UNROLL
+  for (Int32 i = 0; i < ITEMS; ++i)
+  {
+    sums[i] = 0;
+    totals[i] = 0;
+  }
+
+  const Int32 firstX = x.start + place[0] - PHASE;
+  Int32       steps = 0;
   ACCEL_ROLLED
-  for (Int32 outer = 0; outer < (HAS_OUTER_TAPS ? geometry->outerTaps : 1); ++outer)
+  for (Int32 outer = 0; outer < (HAS_OUTER_TAPS ? geometry.outerTaps : 1); ++outer)
   {
     ACCEL_GLOBAL const INPUT * block = input + (isInterior ? firstX : 0);
     bool                       blockIsOutside = false;
@@ -196,7 +228,7 @@ Accumulate(SUM *                       sums,
     ACCEL_UNROLL
     for (Int32 a = 3; a < AXES; ++a)
     {
-      const ConvolutionAxis axis = geometry->axis[a];
+      const ConvolutionAxis axis = geometry.axis[a];
       const Int32           coordinate = axis.start + place[a] + (a + 1 < AXES ? rest % axis.taps : rest);
       rest /= axis.taps;
       block = STEP_ALONG(block, axis, coordinate);
@@ -263,71 +295,6 @@ Accumulate(SUM *                       sums,
       EndStep(2, &steps, sums, totals);
     }
     EndStep(3, &steps, sums, totals);
-  }
-}
-
-// Whether all that the work-group at this place reads along an axis lies inside the input.
-ACCEL_FUNCTION bool
-StaysInside(ConvolutionAxis axis, Int32 place, Int32 items, Int32 before, Int32 after)
-{
-  const Int32 length = items << axis.threadShift;
-  return axis.start + place * length >= before && axis.start + place * length + length + after <= axis.inputSize;
-}
-
-ACCEL_KERNEL
-ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
-               ACCEL_GLOBAL OUTPUT * ACCEL_RESTRICT      output,
-               ACCEL_GLOBAL const SUM * ACCEL_RESTRICT   constants,
-               const ConvolutionGeometry                 geometry,
-               const Weights                             weights)
-{
-  const Int32 items[3] = { ITEMS_X, ITEMS_Y, ITEMS_Z };
-  Int32       place[AXES];
-  Int32       thread = ThreadIndex();
-  LocateGroup(place, &geometry);
-
-  // A test that all threads answer alike leaves the weights in uniform registers.
-  const bool isInterior =
-    StaysInside(geometry.axis[0], place[0], ITEMS_X, PHASE, (SEGMENTS * SEGMENT_TAPS - 1) * CHANNELS) &&
-    StaysInside(geometry.axis[1], place[1], ITEMS_Y, 0, TAPS_Y - 1);
-  ACCEL_UNROLL
-  for (Int32 a = 0; a < 3; ++a)
-  {
-    const Int32 shift = geometry.axis[a].threadShift;
-    place[a] = ((place[a] << shift) + (thread & ((1 << shift) - 1))) * items[a];
-    thread >>= shift;
-  }
-  const ConvolutionAxis x = geometry.axis[0];
-  const ConvolutionAxis y = geometry.axis[1];
-  const ConvolutionAxis z = geometry.axis[2];
-  if (place[0] >= x.outputSize || place[1] >= y.outputSize || place[2] >= z.outputSize)
-  {
-    return;
-  }
-
-  SUM   sums[ITEMS];
-  TOTAL totals[ITEMS];
-  ACCEL_UNROLL
-  for (Int32 i = 0; i < ITEMS; ++i)
-  {
-    sums[i] = 0;
-    totals[i] = 0;
-  }
-
-  if (SPLITS_INTERIOR && isInterior)
-  {
-    Accumulate(sums, totals, input, constants, &geometry, WEIGHTS_REFERENCE(weights), place, true);
-  }
-  else
-  {
-    Accumulate(sums,
-               totals,
-               input,
-               constants,
-               &geometry,
-               WEIGHTS_REFERENCE(weights),
-               place,
-               isInterior && UNROLLED_AXES == 1 && !SPLITS_INTERIOR);
   }
 
   output += geometry.outputOffset;

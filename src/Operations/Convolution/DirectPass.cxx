@@ -36,49 +36,49 @@ struct Shape
   int   unrolledAxes;
   int   threads;
   int   residentGroups;
-
-  /** Whether groups away from the image's sides run a copy of the code that knows no boundary. */
-  bool splitsInterior;
-
-  /** The base-2 logarithm of the threads that a group should have along x. */
-  int shiftX;
 };
 
+/** The loop of each shape stays within 32 KiB of code, which is what an instruction cache holds. */
 Shape
-ChooseShape(const Job & job, const Three & taps, int segmentTaps, const Summation & summation)
+ChooseGpuShape(const Three & taps, bool hasSegments, std::int64_t rowLength, bool isExact)
 {
   const std::int64_t planeTaps = std::int64_t{ taps[0] } * taps[1];
-  Shape              shape{};
-  const bool         isExact = summation.isExact;
-  if (!job.UsesGpuShapes())
+
+  // Unaligned rows are read a scalar at a time, and then wide blocks scatter a warp's reads.
+  const bool isAligned = rowLength % 4 == 0;
+  if (planeTaps > 81 || hasSegments)
   {
-    shape = { { isExact ? 8 : 16, 4, 1 }, 1, 8, 1, false, 5 };
+    return isExact || !isAligned || taps[0] < 17 ? Shape{ { 8, isExact ? 2 : 4, 1 }, 1, 256, 2 }
+                                                 : Shape{ { 16, 3, 1 }, 1, 128, 3 };
   }
-  else if (planeTaps > 81 || segmentTaps < taps[0])
+  if (taps[2] > 1 && planeTaps * taps[2] <= 45)
   {
-    shape = { { isExact || taps[0] < 17 ? 8 : 16, taps[0] < 17 ? 4 : 3, 1 }, 1, 128, 3, true, 5 };
+    // Where a warp spans many rows, they should be neighbours in memory.
+    return rowLength < 16 ? Shape{ { 4, 1, 8 }, 3, 128, 4 } : Shape{ { 4, 4, isExact ? 2 : 4 }, 3, 128, 4 };
   }
-  else if (taps[2] > 1 && planeTaps * taps[2] <= 45)
+  if (isExact)
   {
-    shape = { { 4, 4, isExact ? 2 : 4 }, 3, 128, 4, false, 5 };
+    return { { 4, 4, 1 }, 2, 128, 4 };
   }
-  else if (taps[2] > 1 || isExact)
+  if (taps[2] > 1)
   {
-    shape = { { isExact || taps[0] == 1 ? 4 : 8, 4, 1 }, 2, 128, 4, false, 5 };
+    return isAligned && taps[0] > 1 ? Shape{ { 8, 4, 1 }, 2, 256, 2 } : Shape{ { 4, 8, 1 }, 2, 256, 2 };
   }
-  else
-  {
-    shape = { { 4, planeTaps <= 9 && taps[0] > 1 ? 4 : 8, 1 }, 2, 128, 7, planeTaps > 25 && taps[0] > 1, 5 };
-  }
-  shape.items = { Tuned("ItemsX", shape.items[0]),
-                  taps[1] > 1 ? Tuned("ItemsY", shape.items[1]) : Tuned("ItemsFlatY", 2),
-                  Tuned("ItemsZ", shape.items[2]) };
-  shape.unrolledAxes = Tuned("UnrolledAxes", shape.unrolledAxes);
-  shape.threads = Tuned("Threads", shape.threads);
-  shape.residentGroups = Tuned("ResidentGroups", shape.residentGroups);
-  shape.splitsInterior = Tuned("SplitsInterior", shape.splitsInterior) != 0;
-  shape.shiftX = Tuned("ShiftX", shape.shiftX);
-  return shape;
+  return isAligned ? Shape{ { 4, planeTaps <= 9 && taps[0] > 1 ? 4 : 8, 1 }, 2, 128, 7 }
+                   : Shape{ { 4, 8, 1 }, 2, 128, 5 };
+}
+
+Shape
+ChooseShape(const Job & job, const Three & taps, bool hasSegments, std::int64_t rowLength, bool isExact)
+{
+  const Shape shape = job.UsesGpuShapes() ? ChooseGpuShape(taps, hasSegments, rowLength, isExact)
+                                          : Shape{ { isExact ? 8 : 16, 4, 1 }, 1, 8, 1 };
+  return { { Tuned("ItemsX", shape.items[0]),
+             Tuned("ItemsY", taps[1] > 1 ? shape.items[1] : 2),
+             Tuned("ItemsZ", shape.items[2]) },
+           Tuned("UnrolledAxes", shape.unrolledAxes),
+           Tuned("Threads", shape.threads),
+           Tuned("ResidentGroups", shape.residentGroups) };
 }
 
 /** After how many steps of which size a float sum moves into its total, and whether that total must be a double. */
@@ -159,7 +159,7 @@ ArrangeAxes(PassLayout & layout)
 void
 SpreadThreads(ConvolutionGeometry & geometry, const Shape & shape)
 {
-  const Three                 preferredShift{ shape.shiftX, Tuned("ShiftY", 2), 10 };
+  const Three                 preferredShift{ Tuned("ShiftX", 5), Tuned("ShiftY", 2), 10 };
   std::array<std::int64_t, 3> threadsNeeded{};
   int                         threadsLeft = shape.threads;
   const auto                  grow = [&](int a, int mostShift) {
@@ -203,7 +203,7 @@ public:
     const int segments = DivideRoundingUp(taps[0] - 1, mostSegmentTaps);
     const int segmentTaps =
       segments <= 1 ? taps[0] : DivideRoundingUp(taps[0], 4 * DivideRoundingUp(taps[0], mostSegmentTaps)) * 4;
-    m_Shape = ChooseShape(job, taps, segmentTaps, summation);
+    m_Shape = ChooseShape(job, taps, segmentTaps < taps[0], input.Stride(1), summation.isExact);
     const Flush flush = ChooseFlush(taps, m_OuterTaps, segmentTaps, m_Shape, summation);
 
     const std::size_t constants = CountConstants(stencil.boundary);
@@ -221,7 +221,6 @@ public:
       .Define("ITEMS_Y", m_Shape.items[1])
       .Define("ITEMS_Z", m_Shape.items[2]);
     m_Source.Define("UNROLLED_AXES", m_Shape.unrolledAxes).Define("RESIDENT_GROUPS", m_Shape.residentGroups);
-    m_Source.Define("SPLITS_INTERIOR", m_Shape.splitsInterior);
     this->PlaceWeights(job, stencil.weights, taps[0], summation);
   }
 

@@ -53,12 +53,15 @@ ChooseShape(const Job &                  job,
   {
     return { 256, 16, 4, 8, 1, 1 };
   }
-  const int  haloX = 2 * stencils.back().radius[0] * channels;
-  const bool isShort = 2 * stencils[stencils.size() - 2].radius[1] + 1 <= MostMarchingTaps;
-  const int  threads = Tuned("TileThreads", marches ? 128 : 256);
-  const int  rows = Tuned("TileRows", marches ? 8 : (isShort && !summation.isExact ? 24 : 16));
-  const int  tileX = Tuned("TileX", std::min(marches ? 64 : threads, (threads - haloX) / 8 * 8));
-  return { tileX, rows, rows, 1, threads, Tuned("TileResidentGroups", isShort ? 4 : (summation.isExact ? 2 : 3)) };
+  const int haloX = 2 * stencils.back().radius[0] * channels;
+  const int threads = Tuned("TileThreads", marches ? 128 : 256);
+  const int rows = Tuned("TileRows", marches ? 8 : 16);
+  const int tileX = Tuned("TileX", std::min(marches ? 64 : threads, (threads - haloX) / 8 * 8));
+
+  // As many groups as leave a thread the registers for its strip.
+  const int lines = rows + 2 * stencils[stencils.size() - 2].radius[1];
+  const int groups = summation.isExact ? (lines <= 28 ? 4 : 2) : (lines <= 28 && !marches ? 6 : (lines <= 36 ? 4 : 3));
+  return { tileX, rows, rows, 1, threads, Tuned("TileResidentGroups", groups) };
 }
 
 bool
@@ -185,12 +188,12 @@ CountFusable(const Job &                  job,
     return 0;
   }
 
-  // A constant boundary would notice that z comes last.
+  // A constant boundary would notice that z comes last, and in a thin volume the march would be mostly halo.
   const auto isConstant = [](const Stencil & stencil) { return stencil.boundary.kind == BoundaryKind::Constant; };
-  const bool marches = count >= 3 && haloX <= 64 && !summation.isExact && job.UsesGpuShapes() &&
-                       Tuned("Fused", 3) >= 3 &&
-                       IsShortLineAlong(stencils[count - 3], 2, std::min(mostTaps, MostMarchingTaps)) &&
-                       std::none_of(stencils.end() - 3, stencils.end(), isConstant);
+  const bool marches =
+    count >= 3 && haloX <= 64 && !summation.isExact && job.UsesGpuShapes() && Tuned("Fused", 3) >= 3 &&
+    IsShortLineAlong(stencils[count - 3], 2, std::min({ mostTaps, MostMarchingTaps, output.whole.size[2] / 2 })) &&
+    std::none_of(stencils.end() - 3, stencils.end(), isConstant);
   return marches ? 3 : 2;
 }
 
