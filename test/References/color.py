@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from skimage import color, img_as_float64
-from skimage.color.colorconv import rgb_from_xyz, xyz_from_rgb
+from skimage.color import colorconv as color
+from skimage.util.dtype import img_as_float64
 
 Array = NDArray[Any]
 Step = Callable[[Array], Array]
 
 # Each space's steps to and from XYZ, or else to and from sRGB.
 THROUGH_XYZ: dict[str, tuple[Step, Step]] = {
-    "LinearRGB": (lambda rgb: rgb @ xyz_from_rgb.T, lambda xyz: xyz @ rgb_from_xyz.T),
+    "LinearRGB": (lambda rgb: rgb @ color.xyz_from_rgb.T, lambda xyz: xyz @ color.rgb_from_xyz.T),
     "XYZ": (np.asarray, np.asarray),
     "Lab": (color.lab2xyz, color.xyz2lab),
     "Luv": (color.luv2xyz, color.xyz2luv),

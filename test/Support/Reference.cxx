@@ -99,7 +99,7 @@ public:
   {
     const std::uint64_t length = message.size();
     this->Move(send, reinterpret_cast<const char *>(&length), sizeof(length));
-    this->Move(send, message.data(), length);
+    this->Move(send, message.data(), message.size());
   }
 
   std::string
