@@ -115,6 +115,7 @@ ChannelOf(const SmartPointer<TImage> & image, unsigned int channel)
 } // namespace
 
 ACCEL_DEVICE_SUITE(Color, DevicesOnce());
+ACCEL_DEVICE_SUITE(ColorShapes, Devices());
 
 TEST_P(Color, EqualsScikitImageFromAndToSrgb)
 {
@@ -240,7 +241,7 @@ TEST_P(Color, NanAndInfinitySpoilOnlyTheirOwnPixel)
   EXPECT_EQ(ChannelOf(Convert<Rgb8>(image, Space::Lab, Space::SRGB), 0), std::vector<double>(5, 0.0));
 }
 
-TEST_P(Color, GivesTheSameForAnyShapeRegionAndTiling)
+TEST_P(ColorShapes, GiveTheSameForAnyShapeRegionAndTiling)
 {
   using Input = Image<RGBPixel<std::uint8_t>, 5>;
   using Output = Image<Vector<float, 3>, 5>;

@@ -150,6 +150,7 @@ ExpectHistograms(const SmartPointer<TFilter> & filter, const typename TFilter::S
 } // namespace
 
 ACCEL_DEVICE_SUITE(Pattern, DevicesOnce());
+ACCEL_DEVICE_SUITE(PatternShapes, Devices());
 
 TEST_P(Pattern, EqualsScikitImageForEachMethod)
 {
@@ -190,7 +191,7 @@ TEST_P(Pattern, EqualsScikitImageForOtherPixelTypes)
   ExpectScikitImage(DrawImage<Image<double, 2>>({ 70, 67 }, random), Circle(6, 1.5), random);
 }
 
-TEST_P(Pattern, EqualsScikitImageForAnyWidth)
+TEST_P(PatternShapes, EqualScikitImageForAnyWidth)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
   Random random(4);

@@ -53,23 +53,6 @@ SelectBits(UInt32 mask, UInt32 set, UInt32 clear)
 #endif
 }
 
-#define BYTE_TOPS 0x80808080U
-
-// The top bit of each byte says whether a's byte is at least b's. The other bits mean nothing.
-ACCEL_FUNCTION UInt32
-BytesAtLeast(UInt32 a, UInt32 b)
-{
-  // No borrow leaves a byte here. The result decides where the top bits are equal.
-  const UInt32 lowBitsAtLeast = (a | BYTE_TOPS) - (b & ~BYTE_TOPS);
-#ifdef ACCEL_PTX
-  UInt32 word;
-  asm("lop3.b32 %0, %1, %2, %3, 0xB2;" : "=r"(word) : "r"(a), "r"(b), "r"(lowBitsAtLeast));
-  return word;
-#else
-  return SelectBits(a ^ b, a, lowBitsAtLeast);
-#endif
-}
-
 // Four of the eight bytes of two words. The selector's hexadecimal digits, lowest first, number them from 0 to 7.
 ACCEL_FUNCTION UInt32
 PickBytes(UInt32 low, UInt32 high, UInt32 selector)

@@ -62,16 +62,15 @@ public:
   ColorConversion(ColorSpace from, const ImageView & input, ColorSpace to, const ImageView & output)
     : m_Real(FitsFloat(input.type) && FitsFloat(output.type) ? ScalarType::Float32 : ScalarType::Float64)
     , m_Source("ColorConversion.cl", Tuned("ColorThreads", 128))
+    , m_CanTabulateGamma(input.type == ScalarType::UInt8 && from == ColorSpace::SRGB && to >= ColorSpace::LinearRGB &&
+                         to <= ColorSpace::Luv)
   {
     constexpr std::size_t mostLocalBytes = 28 << 10;
     const int             mostItems = static_cast<int>(mostLocalBytes / (m_Source.GetThreads() * output.PixelBytes()));
-    const int             items = std::min(Tuned("ColorItems", 8), mostItems);
+    const int             items = std::min(Tuned("ColorItems", 6), mostItems);
     m_RunPixels = items * m_Source.GetThreads();
 
-    const bool removesGamma = from == ColorSpace::SRGB && to >= ColorSpace::LinearRGB && to <= ColorSpace::Luv;
-    m_Source.Define("ITEMS", items)
-      .Define("REAL", m_Real)
-      .Define("GAMMA_TABLE", removesGamma && input.type == ScalarType::UInt8 && Tuned("GammaTable", 1));
+    m_Source.Define("ITEMS", items).Define("REAL", m_Real);
     this->DefineImage("INPUT", from, input);
     this->DefineImage("OUTPUT", to, output);
   }
@@ -86,6 +85,13 @@ public:
   GetHalo() const override
   {
     return {};
+  }
+
+  void
+  Prepare(Job & job, const Images &) override
+  {
+    // A GPU computes a power sooner than it looks one up.
+    m_Source.Define("GAMMA_TABLE", m_CanTabulateGamma && !job.UsesGpuShapes());
   }
 
   void
@@ -116,6 +122,7 @@ private:
 
   ScalarType    m_Real;
   ProgramSource m_Source;
+  bool          m_CanTabulateGamma;
   int           m_RunPixels{ 0 };
 };
 } // namespace

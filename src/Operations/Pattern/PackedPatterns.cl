@@ -15,7 +15,7 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// The 3x3 patterns of bytes, four pixels to a word. A work-group covers a tile of one slice, in which each thread takes
+// The 3x3 patterns of bytes, two pixels to a word. A work-group covers a tile of one slice, in which each thread takes
 // ROWS rows of 16 pixels.
 //
 // If ALIGNED, every row of both windows starts and ends on a multiple of 16 bytes. Otherwise a thread reads the aligned
@@ -26,13 +26,14 @@
 
 #define TILE_WIDTH (16 * LANES)
 
-// A thread's 16 pixels of a row, and their neighbours to the left and right.
+// For each four of a thread's 16 pixels, pairs[.][j] has pixels j - 1 and j + 1 in the halves of a word.
 typedef struct
 {
-  UInt32 left[4];
-  UInt32 middle[4];
-  UInt32 right[4];
+  UInt32 pairs[4][4];
 } Row;
+
+#define EvenBytes(word) ((word) & 0x00FF00FFU)
+#define OddBytes(word) PickBytes(word, 0, 0x4341)
 
 // Keeps the bytes of a word that come before the given one.
 ACCEL_FUNCTION UInt32
@@ -62,9 +63,10 @@ ReadRow(ACCEL_GLOBAL const UInt8 * pixels, bool exists, Int32 begin, Int32 end)
   ACCEL_UNROLL
   for (Int32 i = 0; i < 4; ++i)
   {
-    row.left[i] = FunnelShift(words[i], words[i + 1], 24);
-    row.middle[i] = words[i + 1];
-    row.right[i] = FunnelShift(words[i + 1], words[i + 2], 8);
+    row.pairs[i][0] = FunnelShift(OddBytes(words[i]), OddBytes(words[i + 1]), 16);
+    row.pairs[i][1] = EvenBytes(words[i + 1]);
+    row.pairs[i][2] = OddBytes(words[i + 1]);
+    row.pairs[i][3] = FunnelShift(EvenBytes(words[i + 1]), EvenBytes(words[i + 2]), 16);
   }
 #else
   // An aligned word that has one of the row's pixels cannot reach into another page.
@@ -85,31 +87,45 @@ ReadRow(ACCEL_GLOBAL const UInt8 * pixels, bool exists, Int32 begin, Int32 end)
   ACCEL_UNROLL
   for (Int32 i = 0; i < 4; ++i)
   {
-    row.left[i] = words[i];
-    row.middle[i] = FunnelShift(words[i], words[i + 1], 8);
-    row.right[i] = FunnelShift(words[i], words[i + 1], 16);
+    row.pairs[i][0] = EvenBytes(words[i]);
+    row.pairs[i][1] = OddBytes(words[i]);
+    row.pairs[i][2] = FunnelShift(EvenBytes(words[i]), EvenBytes(words[i + 1]), 16);
+    row.pairs[i][3] = FunnelShift(OddBytes(words[i]), OddBytes(words[i + 1]), 16);
   }
 #endif
   return row;
 }
 
-// The codes of one word of the middle one of three rows.
+// The patterns of pairs[i][j] of the middle one of three rows, in the high bytes of the halves.
+//
+// The borrow of a subtraction fills the high byte of a half, so each point finds its bit in place and needs no shift.
+// The top bit lends it, which keeps the halves apart and leaves that bit inverted.
+ACCEL_FUNCTION UInt32
+FindPair(const Row * rows, Int32 i, Int32 j)
+{
+  const Int32 columns[8] = { 1, 1, 0, -1, -1, -1, 0, 1 };
+  const Int32 lines[8] = { 1, 0, 0, 0, 1, 2, 2, 2 };
+  UInt32      patterns = 0;
+  ACCEL_UNROLL
+  for (Int32 point = 7; point >= 0; --point)
+  {
+    const UInt32 borrows = rows[1].pairs[i][j] + 0x7FFF7FFFU - rows[lines[point]].pairs[i][j + columns[point]];
+    patterns = point == 7 ? ~borrows : SelectBits(0x01000100U << point, borrows, patterns);
+  }
+  return patterns;
+}
+
+// The codes of four pixels.
 ACCEL_FUNCTION UInt32
 FindCodes(const Row * rows, Int32 i, ACCEL_LOCAL const UInt8 * table)
 {
-  const UInt32 neighbours[8] = { rows[1].right[i], rows[0].right[i], rows[0].middle[i], rows[0].left[i],
-                                 rows[1].left[i],  rows[2].left[i],  rows[2].middle[i], rows[2].right[i] };
-  UInt32       patterns = BytesAtLeast(neighbours[0], rows[1].middle[i]);
-  ACCEL_UNROLL
-  for (Int32 point = 1; point < 8; ++point)
-  {
-    patterns = SelectBits(BYTE_TOPS, BytesAtLeast(neighbours[point], rows[1].middle[i]), patterns >> 1);
-  }
+  const UInt32 even = FindPair(rows, i, 1);
+  const UInt32 odd = FindPair(rows, i, 2);
 #if METHOD == METHOD_DEFAULT
-  return patterns;
+  return PickBytes(even, odd, 0x7351);
 #else
-  return table[patterns & 255] + table[patterns >> 8 & 255] * 0x100U + table[patterns >> 16 & 255] * 0x10000U +
-         table[patterns >> 24] * 0x1000000U;
+  return table[PickBytes(even, 0, 0x4441)] + table[PickBytes(odd, 0, 0x4441)] * 0x100U + table[even >> 24] * 0x10000U +
+         table[odd >> 24] * 0x1000000U;
 #endif
 }
 
@@ -141,13 +157,14 @@ StoreRealigned(ACCEL_GLOBAL UInt8 * to, ACCEL_LOCAL const UInt32 * from, Int32 c
   }
 }
 
+// The pointers are not restricted, so that all reads start before the first write instead of just before their use.
 ACCEL_KERNEL
-FindPatterns(ACCEL_GLOBAL const UInt8 * ACCEL_RESTRICT input,
-             ACCEL_GLOBAL UInt8 * ACCEL_RESTRICT       output,
-             const Window                              source,
-             const Window                              target,
-             const UInt32                              columns,
-             const UInt32                              rows)
+FindPatterns(ACCEL_GLOBAL const UInt8 * input,
+             ACCEL_GLOBAL UInt8 *       output,
+             const Window               source,
+             const Window               target,
+             const UInt32               columns,
+             const UInt32               rows)
 {
   ACCEL_SHARED UInt8  table[256];
   ACCEL_SHARED UInt32 tile[ALIGNED ? 1 : 4 * THREADS * ROWS + 1];
@@ -158,7 +175,7 @@ FindPatterns(ACCEL_GLOBAL const UInt8 * ACCEL_RESTRICT input,
   const Int32      tileX = place.column * TILE_WIDTH;
   const Int32      x = tileX + 16 * lane;
   const Int32      y = place.row * (THREADS / LANES * ROWS) + tileRow;
-  const Int32      rowsLeft = target.size[1] - y;
+  const Int32      rowsLeft = !ALIGNED || x < target.size[0] ? target.size[1] - y : 0;
 
   const Int32 begin = x + source.before[0] > 0 ? -1 : 0;
   const Int32 end = min(source.size[0] + source.after[0] - x, 17);
@@ -181,7 +198,7 @@ FindPatterns(ACCEL_GLOBAL const UInt8 * ACCEL_RESTRICT input,
   Barrier();
 #endif
 
-  output += RowOffset(&target, place, y) + tileX;
+  output += RowOffset(&target, place, y) + (ALIGNED ? x : tileX);
   ACCEL_UNROLL
   for (Int32 row = 0; row < ROWS; ++row)
   {
@@ -191,10 +208,11 @@ FindPatterns(ACCEL_GLOBAL const UInt8 * ACCEL_RESTRICT input,
     codes.z = FindCodes(read + row, 2, table);
     codes.w = FindCodes(read + row, 3, table);
 #if ALIGNED
-    if (row < rowsLeft && x < target.size[0])
+    if (row < rowsLeft)
     {
-      ((ACCEL_GLOBAL UInt32x4 *)(output + row * target.stride[1]))[lane] = codes;
+      *(ACCEL_GLOBAL UInt32x4 *)output = codes;
     }
+    output += target.stride[1];
 #else
     ((ACCEL_LOCAL UInt32x4 *)tile)[(tileRow + row) * LANES + lane] = codes;
 #endif

@@ -77,11 +77,12 @@ ChooseSumType(const PatternSettings & settings, ScalarType input, ScalarType out
 }
 
 Shape
-ChooseSampledShape(const PatternSettings & settings)
+ChooseSampledShape(const Job & job, const PatternSettings & settings)
 {
   // More rows share more reads, until the pixels that they keep no longer fit the registers.
   const int samples = static_cast<int>(settings.points * settings.CountPlanes());
-  const int rows = std::clamp(Tuned("PatternSamples", 64) / samples, 1, 16);
+  const int mostSamples = Tuned("PatternSamples", job.UsesGpuShapes() && settings.radius <= 4 ? 128 : 64);
+  const int rows = std::clamp(mostSamples / samples, 1, 16);
   return { Tuned("PatternThreads", 128), Tuned("PatternLanes", 64), 1, rows };
 }
 
@@ -110,23 +111,24 @@ LaunchPatterns(Job &                   job,
   const Window source = WindowOf(input, box);
   const Window target = WindowOf(output, box);
   const bool   packs = CanPack(settings, input, output);
-  const Shape  shape = packs ? Shape{ Tuned("PackedThreads", 64), Tuned("PackedLanes", 16), 16, Tuned("PackedRows", 8) }
-                             : ChooseSampledShape(settings);
+  const Shape shape = packs ? Shape{ Tuned("PackedThreads", 128), Tuned("PackedLanes", 16), 16, Tuned("PackedRows", 8) }
+                            : ChooseSampledShape(job, settings);
 
   ProgramSource program(packs ? "PackedPatterns.cl" : "SampledPatterns.cl", shape.threads);
   program.Define("LANES", shape.lanes)
     .Define("ROWS", shape.rows)
-    .Define("RESIDENT_GROUPS", Tuned("PatternGroups", 4))
     .Define("POINTS", settings.points)
     .Define("METHOD", static_cast<int>(settings.method));
   if (packs)
   {
-    program.Define("ALIGNED", IsAligned(input, source) && IsAligned(output, target));
+    const bool isAligned = IsAligned(input, source) && IsAligned(output, target);
+    program.Define("ALIGNED", isAligned).Define("RESIDENT_GROUPS", Tuned("PackedGroups", isAligned ? 5 : 4));
   }
   else
   {
     const ScalarType sum = ChooseSumType(settings, input.type, output.type);
-    program.Define("INPUT", input.type)
+    program.Define("RESIDENT_GROUPS", Tuned("PatternGroups", 4))
+      .Define("INPUT", input.type)
       .Define("OUTPUT", output.type)
       .Define("SUM", sum)
       .Define("SUM_IS_REAL", IsFloatingPoint(sum))
