@@ -175,7 +175,7 @@ Convolve(const TImage * image, const std::vector<int> & alongX, const std::vecto
 Bytes::Pointer
 PlainSobelCanny(const Bytes * input)
 {
-  const ImageRegion<2>   region = input->GetBufferedRegion();
+  const ImageRegion<2> & region = input->GetBufferedRegion();
   const std::vector<int> taps{ 1, 14, 62, 102, 62, 14, 1 };
   const auto             blurred = Convolve(input, taps, taps);
   std::for_each_n(

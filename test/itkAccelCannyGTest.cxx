@@ -17,6 +17,7 @@
  *=========================================================================*/
 #include "itkAccelCannyEdgeDetectionImageFilter.h"
 
+#include "Runtime/Tuning.h"
 #include "Support/EdgeImages.h"
 #include "Support/Reference.h"
 #include "Support/StockComparison.h"
@@ -70,7 +71,7 @@ template <typename TImage>
 auto
 RunStock(const SmartPointer<TImage> & input, const Settings & settings)
 {
-  const auto stock = Make<CannyEdgeDetectionImageFilter<TImage, TImage>>(input, settings);
+  auto stock = Make<CannyEdgeDetectionImageFilter<TImage, TImage>>(input, settings);
   stock->Update();
   return stock;
 }
@@ -224,6 +225,22 @@ TEST_P(Canny, FollowsOneWeakEdgeThroughTheWholeImage)
   EXPECT_GT(ExpectStock(spiral, { 0.0, 0.4, 0.8 }), 50000U);
 }
 
+TEST_P(CannyOnDevice, NeedsNoBlockToSettle)
+{
+  for (const int sweeps : { 0, 1 })
+  {
+    std::map<std::string, int> tuning{ { "SettleSweeps", sweeps } };
+    if (GetParam().emulatesGpu)
+    {
+      tuning["GpuShapes"] = 1;
+    }
+    OverrideTuning(tuning);
+    ExpectStockOnNoise<Plane>({ 203, 157 }, 1.0);
+    ExpectStockOnNoise<Volume>({ 70, 37, 21 }, 1.0);
+    ExpectStockOnNoise<Image<float, 4>>({ 37, 11, 9, 7 }, 0.0);
+  }
+}
+
 TEST_P(CannyOnDevice, StaysWithinAMemoryLimit)
 {
   Random     random(6);
@@ -241,9 +258,11 @@ TEST_P(CannyOnDevice, SaysHowMuchMemoryTheHysteresisNeeds)
 {
   Random         random(7);
   const Settings allWeak{ 0.0, 0, 1e9 };
-  const auto     input = DrawImage<Plane>({ 403, 257 }, random);
-  const auto     filter = MakeAccel<Plane>(input, allWeak);
-  for (const std::uint64_t limit : { 20 << 10, 90 << 10 })
+  const auto     input = DrawImage<Volume>({ 70, 57, 41 }, random);
+  const auto     filter = MakeAccel<Volume>(input, allWeak);
+
+  // Too little for the bit planes, and then for the runs.
+  for (const std::uint64_t limit : { 60 << 10, 150 << 10 })
   {
     AccelConfiguration::SetMemoryLimit(limit);
     ExpectError([&] { filter->Update(); }, { "Hysteresis", "needs at least", "ITK_ACCEL_MEMORY_LIMIT" });

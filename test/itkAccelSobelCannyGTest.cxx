@@ -45,8 +45,8 @@ template <typename TOutputPixel = std::uint8_t, typename TImage>
 auto
 Make(const SmartPointer<TImage> & input, const Settings & settings)
 {
-  const auto filter = AccelSobelCannyImageFilter<TImage, Image<TOutputPixel, TImage::ImageDimension>>::New();
-  auto       sigma = filter->GetSigma();
+  auto filter = AccelSobelCannyImageFilter<TImage, Image<TOutputPixel, TImage::ImageDimension>>::New();
+  auto sigma = filter->GetSigma();
   sigma.Fill(settings.sigmaY);
   sigma[0] = settings.sigmaX;
   filter->SetInput(input);

@@ -70,3 +70,17 @@ PickBytes(UInt32 low, UInt32 high, UInt32 selector)
 #endif
   return picked;
 }
+
+ACCEL_FUNCTION UInt32
+ReverseBits(UInt32 word)
+{
+#ifdef ACCEL_PTX
+  asm("brev.b32 %0, %0;" : "+r"(word));
+  return word;
+#else
+  word = SelectBits(0x55555555U, word >> 1, word << 1);
+  word = SelectBits(0x33333333U, word >> 2, word << 2);
+  word = SelectBits(0x0F0F0F0FU, word >> 4, word << 4);
+  return PickBytes(word, 0, 0x0123);
+#endif
+}

@@ -22,6 +22,13 @@
 #define CANNY_AXES 4
 #define CANNY_POWER_OF_3(a) ((a) == 0 ? 1 : (a) == 1 ? 3 : (a) == 2 ? 9 : (a) == 3 ? 27 : 81)
 
+// For long loops over registers. A CPU device gains little from unrolling them, and takes seconds to compile that.
+#if defined(ACCEL_PTX) || !(defined(__x86_64__) || defined(__aarch64__))
+#  define CANNY_UNROLL_ON_GPU ACCEL_UNROLL
+#else
+#  define CANNY_UNROLL_ON_GPU ACCEL_ROLLED
+#endif
+
 // The bits of a magnitude that one pass of the quantiles' radix selection settles.
 #define CANNY_DIGIT_BITS 11
 
@@ -29,7 +36,7 @@
 #define CANNY_PACKED_RADIUS 12
 #define CANNY_PACKED_WORDS ((2 * CANNY_PACKED_RADIUS + 7) / 4)
 
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   Int64  sourceStride;
   Int64  outputStride;
@@ -43,7 +50,7 @@ typedef struct
 } CannyAxis;
 
 // A launch on a region. The offsets lead from the start of each buffer to where it would hold the first pixel.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   Int64     sourceOffset;
   Int64     outputOffset;
@@ -51,14 +58,14 @@ typedef struct
 } CannyGeometry;
 
 // The size of a bit plane, with x in words.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   UInt32 size[CANNY_AXES];
   UInt32 words;
 } PlaneShape;
 
 // One byte a tap. Row s starts with s zero bytes.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   UInt32 shifted[4][CANNY_PACKED_WORDS];
 } PackedTaps;

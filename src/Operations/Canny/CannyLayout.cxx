@@ -19,7 +19,6 @@
 
 #include "Runtime/Error.h"
 #include "Runtime/Tiling.h"
-#include "Runtime/Tuning.h"
 
 namespace itk::accel
 {
@@ -105,11 +104,10 @@ MakeDetector(const Job &  job,
   constexpr std::array<Extent, CANNY_AXES> doubleTiles{
     { { 1024, 1, 1, 1 }, { 64, 32, 1, 1 }, { 32, 8, 8, 1 }, { 32, 4, 3, 2 } }
   };
-  Extent tile = (real == ScalarType::Float32 ? floatTiles : doubleTiles).at(dimension - 1);
-  tile = { Tuned("CannyTileX", tile[0]), Tuned("CannyTileY", tile[1]), Tuned("CannyTileZ", tile[2]), tile[3] };
+  const Extent tile = (real == ScalarType::Float32 ? floatTiles : doubleTiles).at(dimension - 1);
 
-  TiledProgram program(detectorFile, job.UsesGpuShapes() ? Tuned("CannyThreads", 256) : 1, tile, sourceType, dimension);
-  program.source.Define("REAL", real).Define("RESIDENT_GROUPS", Tuned("CannyResidentGroups", 1));
+  TiledProgram program(detectorFile, job.UsesGpuShapes() ? 256 : 1, tile, sourceType, dimension);
+  program.source.Define("REAL", real);
   program.source.Append(Text("#include \"", kernelFile, "\"\n"));
   return program;
 }

@@ -20,14 +20,12 @@
 
 // The host's side of CannyGeometry.cl and CannyTile.cl.
 
+#include "Runtime/KernelArguments.h"
 #include "Runtime/Operation.h"
 
 namespace itk::accel
 {
 
-using Int32 = std::int32_t;
-using UInt32 = std::uint32_t;
-using Int64 = std::int64_t;
 #include "Operations/Canny/CannyGeometry.cl"
 
 /** Throws if the image is too large for 32-bit coordinates and word numbers. */

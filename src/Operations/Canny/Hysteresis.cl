@@ -15,9 +15,9 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// Hysteresis by union-find, so that its cost does not depend on how far an edge winds.
+// Hysteresis by union-find, so that its cost hardly depends on how far an edge winds.
 //
-// `edges` marks the strong pixels and `pending` the weak ones. A node is a run of pending bits within a word, and node
+// `edges` marks the strong pixels and `pending` the undecided. A node is a run of pending bits within a word, and node
 // STRONG stands for all strong pixels. A thread takes a word, or in Flatten a node. The host launches
 //
 //   NumberRuns, LinkFirstContacts, Flatten, UniteOtherContacts, Flatten, AcceptRuns.
@@ -25,20 +25,11 @@
 // Along a thin edge most runs touch only one earlier run, so the first links build most of each tree without atomics.
 
 #include "Atomics.cl"
+#include "BitPlanes.cl"
 #include "Bits.cl"
-#include "CannyGeometry.cl"
 
 #define STRONG 0U
 
-// A word and those around it are numbered in base 3, x lowest. The first half comes earlier in memory.
-#define AROUND CANNY_POWER_OF_3(DIMENSION)
-#if DIMENSION < 4
-#  define LOOP_AROUND ACCEL_UNROLL
-#else
-#  define LOOP_AROUND ACCEL_ROLLED
-#endif
-
-#define GlobalIndex() (GroupIndex() * THREADS + ThreadIndex())
 #define FOR_EACH_WORD(word, shape) \
   for (UInt32 word = GlobalIndex() * ITEMS, end = min(word + ITEMS, (shape).words); word < end; ++word)
 
@@ -52,45 +43,6 @@ ACCEL_FUNCTION UInt32
 WithoutLowestRun(UInt32 bits)
 {
   return bits & (bits + (bits & -bits));
-}
-
-// The pixels of the word at that side (-1, 0 or 1) along x that touch some bits.
-ACCEL_FUNCTION UInt32
-Reach(UInt32 bits, Int32 side)
-{
-  return side < 0 ? bits << 31 : side > 0 ? bits >> 31 : bits | bits << 1 | bits >> 1;
-}
-
-// Two bits an axis: whether the word is the first along it, and whether it is the last.
-ACCEL_FUNCTION UInt32
-BordersOf(UInt32 word, const PlaneShape * shape)
-{
-  UInt32 borders = 0;
-  ACCEL_UNROLL
-  for (Int32 a = 0; a < DIMENSION; ++a)
-  {
-    const UInt32 place = a + 1 < DIMENSION ? word % shape->size[a] : word;
-    borders |= ((place == 0 ? 1 : 0) | (place + 1 == shape->size[a] ? 2 : 0)) << 2 * a;
-    word /= shape->size[a];
-  }
-  return borders;
-}
-
-// Moves to the word of that number around a word. Returns whether there is one.
-ACCEL_FUNCTION bool
-MoveAround(UInt32 * word, Int32 number, UInt32 borders, const PlaneShape * shape)
-{
-  UInt32 crossed = 0;
-  UInt32 stride = 1;
-  ACCEL_UNROLL
-  for (Int32 a = 0; a < DIMENSION; ++a)
-  {
-    const Int32 side = number / CANNY_POWER_OF_3(a) % 3 - 1;
-    crossed |= (side < 0 ? 1 : side > 0 ? 2 : 0) << 2 * a;
-    *word += side * stride;
-    stride *= shape->size[a];
-  }
-  return (crossed & borders) == 0;
 }
 
 // Halves the path on its way. Whatever other threads write meanwhile, a node's parent stays one of its ancestors.

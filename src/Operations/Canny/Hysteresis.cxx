@@ -55,7 +55,7 @@ public:
     const ImageView & output = slab.output;
     const std::size_t bytes = output.PixelBytes();
     const int         threads = job.UsesGpuShapes() ? 256 : 1;
-    const int         items = job.UsesGpuShapes() ? Tuned("EdgeItems", 4) : 4096;
+    const int         items = job.UsesGpuShapes() ? 4 : 4096;
     const Int32       chunk = bytes == 1 ? 16 : 4;
     const Int64       offset = output.Offset(slab.region.index);
     const auto        pixels = static_cast<Int32>(slab.region.Pixels());
@@ -166,9 +166,39 @@ Hysteresis::CountNodes(const DeviceMemory & counter) const
 }
 
 void
+Hysteresis::SettleBlocks()
+{
+  const int     threads = m_Job.UsesGpuShapes() ? 64 : 1;
+  const int     items = m_Job.UsesGpuShapes() ? 1 : 32;
+  ProgramSource source("SettleBlocks.cl", threads);
+  source.Define("DIMENSION", m_Dimension).Define("ITEMS", items);
+  source.Define("RESIDENT_GROUPS", 512 / threads);
+
+  // In a volume, each pass also carries the edges one slice on.
+  const int passes = m_Dimension <= 2 ? 2 : 4;
+  for (int pass = 0; pass < passes; ++pass)
+  {
+    const Int32        isMoved = pass % 2;
+    const UInt32       across = m_Shape.size[0] + isMoved;
+    const auto         down = static_cast<UInt32>(DivideRoundingUp(m_Shape.size[1] + 16 * isMoved, 32));
+    const std::int64_t blocks = std::int64_t{ across } * down * m_Shape.size[2] * m_Shape.size[3];
+    m_Job.Launch(source,
+                 "SettleBlocks",
+                 DivideRoundingUp(blocks, std::int64_t{ threads } * items),
+                 m_Edges,
+                 m_Pending,
+                 m_Shape,
+                 across,
+                 down,
+                 isMoved,
+                 Tuned("SettleSweeps", 3));
+  }
+}
+
+void
 Hysteresis::FollowEdges()
 {
-  const int  threads = m_Job.UsesGpuShapes() ? Tuned("HysteresisThreads", 256) : 1;
+  const int  threads = m_Job.UsesGpuShapes() ? 128 : 1;
   const int  items = m_Job.UsesGpuShapes() ? 1 : 1024;
   const auto groupsFor = [&](std::int64_t count) { return DivideRoundingUp(count, std::int64_t{ threads } * items); };
   ProgramSource source("Hysteresis.cl", threads);
@@ -186,7 +216,7 @@ Hysteresis::FollowEdges()
   for (const char * kernel : { "LinkFirstContacts", "UniteOtherContacts" })
   {
     m_Job.Launch(source, kernel, groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
-    m_Job.Launch(source, "Flatten", DivideRoundingUp(groups, Tuned("FlattenShare", 1)), parents, counter);
+    m_Job.Launch(source, "Flatten", groups, parents, counter);
   }
   m_Job.Launch(source, "AcceptRuns", groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
 }
@@ -194,6 +224,7 @@ Hysteresis::FollowEdges()
 void
 Hysteresis::Finish(const ImageView & output, const PixelBytes & edgeValue)
 {
+  this->SettleBlocks();
   this->FollowEdges();
   m_Job.BeginStage(DetectorProgress, 1.0F);
   EdgeWriter(m_Edges, edgeValue).Run(m_Job, { {}, { output } });

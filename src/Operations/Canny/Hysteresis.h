@@ -63,6 +63,11 @@ public:
   Finish(const ImageView & output, const PixelBytes & edgeValue);
 
 private:
+  /** Launches SettleBlocks.cl. */
+  void
+  SettleBlocks();
+
+  /** Launches Hysteresis.cl. */
   void
   FollowEdges();
 

@@ -94,7 +94,7 @@ ACCEL_FUNCTION void
 BlurColumn(ACCEL_LOCAL UInt32 * target, ACCEL_LOCAL const UInt32 * top, const PackedTaps * x, const PackedTaps * y)
 {
   UInt32 pairs[(BLUR_LINES + 1) / 2][4];
-  ACCEL_UNROLL
+  CANNY_UNROLL_ON_GPU
   for (Int32 line = 0; line < BLUR_LINES; line += 2)
   {
     ACCEL_UNROLL
@@ -104,7 +104,7 @@ BlurColumn(ACCEL_LOCAL UInt32 * target, ACCEL_LOCAL const UInt32 * top, const Pa
       pairs[line / 2][i] = PickBytes(BlurAlongX(top + line * PITCH, i, x), next, 0x5410);
     }
   }
-  ACCEL_UNROLL
+  CANNY_UNROLL_ON_GPU
   for (Int32 row = 0; row < BLUR_ROWS; ++row)
   {
     UInt32 sums[4] = { 0x8000, 0x8000, 0x8000, 0x8000 };

@@ -18,7 +18,6 @@
 #include "Operations/Canny/PackedSobel.h"
 
 #include "Operations/Canny/SmoothedStage.h"
-#include "Runtime/Tuning.h"
 
 namespace itk::accel
 {
@@ -65,12 +64,11 @@ MarkPacked(Job &                                    job,
 {
   const auto   radiusX = static_cast<std::int64_t>(taps[0].size() / 2);
   const auto   radiusY = static_cast<std::int64_t>(taps[1].size() / 2);
-  const int    threads = job.UsesGpuShapes() ? Tuned("PackedThreads", 128) : 1;
-  TiledProgram program(
-    "PackedSobel.cl", threads, { Tuned("PackedTileX", 128), Tuned("PackedTileY", 80), 1, 1 }, input.type, 2);
+  const int    threads = job.UsesGpuShapes() ? 128 : 1;
+  TiledProgram program("PackedSobel.cl", threads, { 128, 80, 1, 1 }, input.type, 2);
   program.source.Define("RADIUS_X", radiusX).Define("RADIUS_Y", radiusY).Define("IS_L2", isL2);
-  program.source.Define("ROWS", Tuned("PackedRows", 10)).Define("BLUR_ROWS", Tuned("PackedBlurRows", 12));
-  program.source.Define("RESIDENT_GROUPS", Tuned("PackedResidentGroups", 1));
+  program.source.Define("ROWS", 10).Define("BLUR_ROWS", 12);
+  program.source.Define("RESIDENT_GROUPS", 4);
 
   const auto mark = [&](const ImageView & source, const ImageView & output, const Box & region) {
     CannyGeometry        geometry = DescribeRegion(source, output, region);
