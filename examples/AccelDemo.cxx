@@ -21,9 +21,11 @@
 #include "AccelDemo/ImageFile.h"
 #include "AccelDemo/Picture.h"
 
+#include "itkAccelCannyEdgeDetectionImageFilter.h"
 #include "itkAccelConfiguration.h"
 #include "itkAccelConvolutionImageFilter.h"
 #include "itkAccelDiscreteGaussianImageFilter.h"
+#include "itkCannyEdgeDetectionImageFilter.h"
 #include "itkIndexRange.h"
 
 #include <algorithm>
@@ -38,8 +40,10 @@
 
 namespace
 {
-/** Any further axis is time, and is not filtered along. */
+/** Any further axis is time, and is not smoothed along. */
 constexpr unsigned int MaximumSpatialAxes = 3;
+
+constexpr double PixelVariance = 2.25;
 
 /** One filter's figures over all channels. Times are in milliseconds. */
 struct Comparison
@@ -115,6 +119,28 @@ MakeEdgeKernel()
   }
   kernel->GetPixel(centre) += 1.0f;
   return kernel;
+}
+
+/** The Gaussian's variance in pixels, and thresholds that follow the image's range. */
+template <typename TFilter>
+void
+ConfigureCanny(TFilter & filter)
+{
+  const auto * const image = filter.GetInput();
+  auto               variance = TFilter::ArrayType::Filled(0.0);
+  for (unsigned int axis = 0; axis < std::min(TFilter::ImageDimension, MaximumSpatialAxes); ++axis)
+  {
+    variance[axis] = PixelVariance * itk::Math::sqr(image->GetSpacing()[axis]);
+  }
+  float lowest = HUGE_VALF;
+  float highest = -HUGE_VALF;
+  std::for_each_n(image->GetBufferPointer(), image->GetBufferedRegion().GetNumberOfPixels(), [&](float value) {
+    lowest = std::isfinite(value) ? std::min(lowest, value) : lowest;
+    highest = std::isfinite(value) ? std::max(highest, value) : highest;
+  });
+  filter.SetVariance(variance);
+  filter.SetLowerThreshold(0.015f * (highest - lowest));
+  filter.SetUpperThreshold(0.04f * (highest - lowest));
 }
 
 double
@@ -197,7 +223,7 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
             << input.size() << (input.size() == 1 ? " channel\n" : " channels\n") << std::flush;
 
   const auto configureGaussian = [](auto & filter) {
-    filter.SetVariance(2.25);
+    filter.SetVariance(PixelVariance);
     filter.SetUseImageSpacing(false);
     filter.SetFilterDimensionality(std::min(VDimension, MaximumSpatialAxes));
   };
@@ -205,8 +231,10 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
 
   Comparison                 gaussian;
   Comparison                 convolution;
+  Comparison                 canny;
   demo::Channels<VDimension> smoothed;
   demo::Channels<VDimension> edges;
+  demo::Channels<VDimension> contours;
   for (const auto & channel : input)
   {
     smoothed.push_back(
@@ -214,12 +242,16 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
         channel, configureGaussian, device, gaussian));
     edges.push_back(Compare<itk::AccelConvolutionImageFilter<ImageType>, itk::ConvolutionImageFilter<ImageType>>(
       smoothed.back(), configureConvolution, device, convolution));
+    contours.push_back(Compare<itk::AccelCannyEdgeDetectionImageFilter<ImageType>,
+                               itk::CannyEdgeDetectionImageFilter<ImageType, ImageType>>(
+      channel, [](auto & filter) { ConfigureCanny(filter); }, device, canny));
   }
 
   std::cout << "Device:  " << Describe(convolution.device) << "\n\n"
             << "                stock ITK Accel, first  Accel, next  speed-up   largest difference\n";
   PrintRow("Gaussian", gaussian);
   PrintRow("Convolution", convolution);
+  PrintRow("Canny", canny);
   std::cout
     << "Accel's times include all transfers. Its first run also starts the device and prepares the kernels.\n\n";
 
@@ -229,9 +261,10 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
   demo::WriteChannels<VDimension>(edges, result);
   demo::WritePicture({ demo::MiddleSlice<VDimension>(input),
                        demo::MiddleSlice<VDimension>(smoothed),
-                       demo::MiddleSlice<VDimension>(edges) },
+                       demo::MiddleSlice<VDimension>(edges),
+                       demo::MiddleSlice<VDimension>(contours) },
                      picture);
-  std::cout << "Result:  " << result << "\nPicture: " << picture << " (input, smoothed, edges)\n";
+  std::cout << "Result:  " << result << "\nPicture: " << picture << " (input, smoothed, edges, Canny)\n";
 }
 } // namespace
 
