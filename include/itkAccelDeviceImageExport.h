@@ -90,10 +90,12 @@ public:
     m_Result = nullptr;
 
     this->InvokeEvent(StartEvent());
-    input->UpdateOutputInformation();
-    input->SetRequestedRegionToLargestPossibleRegion();
-    input->PropagateRequestedRegion();
-    m_Result = m_Executor.Export([input] { return accel::PortOf(input); }, m_Destination);
+    accel::ResetOnException(this, [&] {
+      input->UpdateOutputInformation();
+      input->SetRequestedRegionToLargestPossibleRegion();
+      input->PropagateRequestedRegion();
+      m_Result = m_Executor.Export([input] { return accel::PortOf(input); }, m_Destination);
+    });
     this->InvokeEvent(EndEvent());
     this->ReleaseInputs();
   }

@@ -117,7 +117,9 @@ AllocateOnHost(DataObject * object, const Box & region)
 
   auto * const        image = static_cast<TImage *>(object);
   const SizeValueType elements = region.Pixels() * (isVectorImage ? image->GetNumberOfComponentsPerPixel() : 1);
-  if (elements > image->GetPixelContainer()->Capacity())
+
+  // A container that a grafted image shares has to stay, so that this image sees the result too.
+  if (elements > image->GetPixelContainer()->Capacity() && image->GetPixelContainer()->GetReferenceCount() == 1)
   {
     const auto container = PooledContainer<ElementType>::New();
     image->SetBufferedRegion({});

@@ -109,6 +109,14 @@ TEST_P(Device, UnderAutoGetsWorkOnlyIfThatRepaysTheTrip)
   } while (large->GetLastDevice() == "itk" && ++rounds < 1000);
   EXPECT_NE(large->GetLastDevice(), "itk");
   EXPECT_TRUE(IsBoxSumOf(large->GetOutput(), large->GetInput()));
+
+  // A device that has no room must not fail a program that never asked for it.
+  AccelConfiguration::SetMemoryLimit(1);
+  large->GetOutput()->Initialize();
+  large->Modified();
+  large->Update();
+  EXPECT_EQ(large->GetLastDevice(), "itk");
+  EXPECT_TRUE(IsBoxSumOf(large->GetOutput(), large->GetInput()));
 }
 
 TEST_P(Device, ReportsProgressAndStopsWhenAsked)

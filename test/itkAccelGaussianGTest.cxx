@@ -61,6 +61,57 @@ TEST_P(Gaussian, EqualsStockOnVolumes)
   Check<Volume>({ 64, 500, 4 }, { { 4.0 } }, random);
 }
 
+TEST_P(Gaussian, FillsWholeTiles)
+{
+  Random random(7);
+  Check<Plane>({ 256, 20 }, { { 0.5 }, true }, random);
+  Check<Plane>({ 720, 17 }, { { 4.0 } }, random);
+}
+
+TEST_P(Gaussian, WrapsAtTheCornerOfAnImageOnTheDevice)
+{
+  Random             random(8);
+  Boundaries<Volume> boundaries;
+  const auto         image = RandomImage<Volume>(Size<3>{ 200, 200, 8 }, random, 0, 1);
+  const auto         source = AccelConvolutionImageFilter<Volume>::New();
+  source->SetInput(image);
+  source->SetKernelImage(FilledImage<Volume>(Size<3>{ 1, 1, 1 }, 1.0));
+  source->ReleaseDataFlagOn();
+  const auto configure = [&](const auto & filter, const Volume * input) {
+    filter->SetInput(input);
+    filter->SetVariance(1.0);
+    filter->SetInputBoundaryCondition(boundaries.Get(Periodic, 0));
+    filter->SetRealBoundaryCondition(boundaries.Get(Periodic, 0));
+    return filter;
+  };
+  const auto filter = configure(AccelDiscreteGaussianImageFilter<Volume>::New(), source->GetOutput());
+  filter->ExactOn();
+  filter->UpdateOutputInformation();
+  filter->GetOutput()->SetRequestedRegion(Size<3>{ 32, 32, 8 });
+  Update(filter);
+  EXPECT_TRUE(AreIdentical(filter->GetOutput(),
+                           ResultOf(configure(DiscreteGaussianImageFilter<Volume>::New(), image)).GetPointer()));
+}
+
+TEST_P(Gaussian, SmoothsAGraftedInputInPlace)
+{
+  Random     random(9);
+  const auto image = RandomImage<Plane>(Size<2>{ 256, 300 }, random, 0, 1);
+  const auto stock = DiscreteGaussianImageFilter<Plane>::New();
+  stock->SetInput(image);
+  stock->SetVariance(0.5);
+  const auto expected = ResultOf(stock);
+
+  const auto filter = AccelDiscreteGaussianImageFilter<Plane>::New();
+  filter->SetInput(image);
+  filter->SetVariance(0.5);
+  filter->ExactOn();
+  filter->GraftOutput(image);
+  ForceTiles(1 << 17);
+  Update(filter);
+  EXPECT_TRUE(AreIdentical(image.GetPointer(), expected.GetPointer()));
+}
+
 TEST_P(Gaussian, FollowsStocksOtherSettings)
 {
   Random random(3);

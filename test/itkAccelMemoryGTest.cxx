@@ -153,6 +153,17 @@ TEST_P(Memory, ReadsAndWritesUnalignedBuffersInPlace)
   EXPECT_EQ(memory[count + 2] + memory.back(), -14.0F);
 }
 
+TEST_P(Memory, FillsAGraftedImageThatHasNoRoomYet)
+{
+  const auto filter = MakeBoxSum(WholeNumbers({ 32, 32, 32 }));
+  const auto grafted = Volume::New();
+  grafted->SetRegions(filter->GetInput()->GetBufferedRegion());
+  filter->GraftOutput(grafted);
+  Update(filter);
+  ASSERT_NE(grafted->GetBufferPointer(), nullptr);
+  EXPECT_TRUE(IsBoxSumOf(grafted, filter->GetInput()));
+}
+
 TEST_P(Memory, LetsAnOwnerTakeTheOutputOver)
 {
   const auto image = WholeNumbers({ 64, 64, 16 });

@@ -97,14 +97,16 @@ struct alignas(4 * sizeof(T)) Vector4
     typedef openCLType Name;                     \
     typedef openCLType##4 Name##x4
 
-#  define ToInt8(real) convert_char_sat_rtz(real)
-#  define ToUInt8(real) convert_uchar_sat_rtz(real)
-#  define ToInt16(real) convert_short_sat_rtz(real)
-#  define ToUInt16(real) convert_ushort_sat_rtz(real)
-#  define ToInt32(real) convert_int_sat_rtz(real)
-#  define ToUInt32(real) convert_uint_sat_rtz(real)
-#  define ToInt64(real) convert_long_sat_rtz(real)
-#  define ToUInt64(real) convert_ulong_sat_rtz(real)
+// NVIDIA's conversions do not turn a double NaN into 0, as the standard asks.
+#  define ACCEL_ZERO_NAN(real) ((real) == (real) ? (real) : 0)
+#  define ToInt8(real) convert_char_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToUInt8(real) convert_uchar_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToInt16(real) convert_short_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToUInt16(real) convert_ushort_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToInt32(real) convert_int_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToUInt32(real) convert_uint_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToInt64(real) convert_long_sat_rtz(ACCEL_ZERO_NAN(real))
+#  define ToUInt64(real) convert_ulong_sat_rtz(ACCEL_ZERO_NAN(real))
 
 #endif
 

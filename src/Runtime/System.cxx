@@ -137,12 +137,12 @@ UserCacheDirectory()
 {
   for (const char * variable : { "XDG_CACHE_HOME", "LOCALAPPDATA" })
   {
-    if (const std::string folder = EnvironmentValue(variable); !folder.empty())
+    if (std::string folder = EnvironmentValue(variable); !folder.empty())
     {
       return folder;
     }
   }
-  const std::filesystem::path home = EnvironmentValue("HOME");
+  std::filesystem::path home = EnvironmentValue("HOME");
   return home.empty() ? home : home / ".cache";
 }
 

@@ -67,6 +67,13 @@ ShouldHandOff(const HandOffRequest * request, const ImageView & output, DeviceCo
          (bytes <= device.GetPool().GetAvailableBytes() / 2 && bytes <= device.GetProperties().maximumAllocationBytes);
 }
 
+/** An address of 0 stands for memory that has none. */
+bool
+Overlap(std::uintptr_t first, std::size_t firstBytes, std::uintptr_t second, std::size_t secondBytes)
+{
+  return first != 0 && second != 0 && first < second + secondBytes && second < first + firstBytes;
+}
+
 /** Whether a user's memory is, or overlaps, one of the inputs. */
 bool
 IsRead(const DeviceMemory & memory, const std::vector<ImageView> & inputs)
@@ -79,8 +86,7 @@ IsRead(const DeviceMemory & memory, const std::vector<ImageView> & inputs)
     const Buffer & read = *input.device->buffer;
     const Buffer & written = *memory.buffer;
     return read.GetNativeHandle() == written.GetNativeHandle() ||
-           (read.GetAddress() != 0 && read.GetAddress() < written.GetAddress() + memory.bytes &&
-            written.GetAddress() < read.GetAddress() + input.Bytes());
+           Overlap(read.GetAddress(), input.Bytes(), written.GetAddress(), memory.bytes);
   });
 }
 
@@ -112,6 +118,63 @@ Place(Job &                          job,
   }
   view.host = port.allocate(port.image, view.buffered);
   TouchIfUnused(job, view);
+}
+
+/** Redirects each input whose memory an output shares, as after grafting it, to a copy. Returns the copies. */
+std::vector<std::vector<std::byte>>
+CopyOverwrittenInputs(std::vector<ImageView> & inputs, const Executor::Ports & outputs)
+{
+  std::vector<std::vector<std::byte>> copies;
+  for (ImageView & input : inputs)
+  {
+    const auto overlaps = [&](const ImagePort & output) {
+      return Overlap(reinterpret_cast<std::uintptr_t>(input.host),
+                     input.Bytes(),
+                     reinterpret_cast<std::uintptr_t>(output.view.host),
+                     output.hostBytes);
+    };
+    if (!input.device && std::any_of(outputs.begin(), outputs.end(), overlaps))
+    {
+      const auto * const pixels = static_cast<const std::byte *>(input.host);
+      input.host = copies.emplace_back(pixels, pixels + input.Bytes()).data();
+    }
+  }
+  return copies;
+}
+
+/** Returns whether an output stayed on the device. */
+bool
+RunOnDevice(Job &                                 job,
+            Operation &                           operation,
+            Images &                              images,
+            const Executor::Ports &               outputs,
+            const std::vector<HandOffRequest *> & requests)
+{
+  for (const ImageView & input : images.inputs)
+  {
+    if (input.device)
+    {
+      job.Use(input.device);
+    }
+  }
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+  {
+    Place(job, outputs[i], requests[i], images.inputs, images.outputs[i]);
+  }
+  job.ReportProgress(0.0F);
+  operation.Run(job, images);
+
+  bool hasHandedOff = false;
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+  {
+    if (images.outputs[i].device)
+    {
+      requests[i]->result = images.outputs[i];
+      counters.bytesHandedOff += images.outputs[i].Bytes();
+      hasHandedOff = true;
+    }
+  }
+  return hasHandedOff;
 }
 } // namespace
 
@@ -255,7 +318,6 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
     }
 
     m_LastDevice = choice.device->GetProperties().name;
-    Job job(*choice.device, m_Filter);
     for (std::size_t i = 0; i < inputs.size(); ++i)
     {
       if (inputs[i].view.device && inputs[i].view.device->context != choice.device)
@@ -263,29 +325,22 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
         this->BringToHost(inputs[i]);
         images.inputs[i] = inputs[i].view;
       }
-      else if (inputs[i].view.device)
-      {
-        job.Use(inputs[i].view.device);
-      }
     }
-    for (std::size_t i = 0; i < outputs.size(); ++i)
+    const auto copies = CopyOverwrittenInputs(images.inputs, outputs);
+    try
     {
-      Place(job, outputs[i], requests[i], images.inputs, images.outputs[i]);
+      Job job(*choice.device, m_Filter);
+      return RunOnDevice(job, operation, images, outputs, requests) ? ", and left its output there" : "";
     }
-    job.ReportProgress(0.0F);
-    operation.Run(job, images);
-
-    std::string remark;
-    for (std::size_t i = 0; i < outputs.size(); ++i)
+    catch (const Error & error)
     {
-      if (images.outputs[i].device)
+      // A program that never asked for a device must not fail because one is full or broken.
+      if (!fallback || FindNamedDevice(m_Device) != nullptr || !copies.empty())
       {
-        requests[i]->result = images.outputs[i];
-        counters.bytesHandedOff += images.outputs[i].Bytes();
-        remark = ", and left its output there";
+        throw;
       }
+      return this->FallBack(Text(m_LastDevice, " failed: ", error.GetDescription()), inputs, fallback);
     }
-    return remark;
   });
 }
 

@@ -19,6 +19,7 @@
 #include "Runtime/Error.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <tuple>
 
 namespace itk::accel
@@ -115,6 +116,35 @@ public:
 private:
   Owned<ProgramHandle> m_Program;
 };
+
+/** NVIDIA's compiler ignores #line in its messages. This turns its <kernel>:N: into the file and line that are meant.
+ */
+std::string
+ApplyLineDirectives(std::string log, const std::string & source)
+{
+  const std::string marker = "<kernel>:";
+  for (std::size_t at = log.find(marker); at != std::string::npos; at = log.find(marker, at + 1))
+  {
+    char *             digitsEnd = nullptr;
+    const long         physicalLine = std::strtol(&log[at + marker.size()], &digitsEnd, 10);
+    std::istringstream lines(source);
+    std::string        file = "program";
+    long               number = 1;
+    std::string        line;
+    for (long count = 1; count < physicalLine && std::getline(lines, line); ++count)
+    {
+      std::istringstream words(line);
+      std::string        first;
+      ++number;
+      if (words >> first && first == "#line")
+      {
+        words >> number >> std::quoted(file);
+      }
+    }
+    log.replace(at, digitsEnd - &log[at], Text(file, ':', number));
+  }
+  return log;
+}
 
 class OpenCLDevice : public Device
 {
@@ -239,7 +269,8 @@ public:
   CompileProgram(const std::string & source) override
   {
     const char * text = source.c_str();
-    return this->Build(Create("create a program",
+    return this->Build(source,
+                       Create("create a program",
                               GetApi().ReleaseProgram,
                               GetApi().CreateProgramWithSource,
                               m_Context.get(),
@@ -254,8 +285,10 @@ public:
     const char * data = binary.data();
     const Size   size = binary.size();
     const auto   create = GetApi().CreateProgramWithBinary;
-    return this->Build(Create(
-      "load a program", GetApi().ReleaseProgram, create, m_Context.get(), Count{ 1 }, &m_Id, &size, &data, nullptr));
+    return this->Build(
+      {},
+      Create(
+        "load a program", GetApi().ReleaseProgram, create, m_Context.get(), Count{ 1 }, &m_Id, &size, &data, nullptr));
   }
 
 private:
@@ -290,12 +323,13 @@ private:
   }
 
   std::unique_ptr<Program>
-  Build(Owned<ProgramHandle> program) const
+  Build(const std::string & source, Owned<ProgramHandle> program) const
   {
     if (GetApi().BuildProgram(program.get(), 1, &m_Id, m_Options.c_str(), nullptr, nullptr) != Success)
     {
-      accelThrow("The kernel did not compile:\n",
-                 QueryText(GetApi().GetProgramBuildInfo, program.get(), m_Id, ProgramBuildLog));
+      accelThrow(
+        "The kernel did not compile:\n",
+        ApplyLineDirectives(QueryText(GetApi().GetProgramBuildInfo, program.get(), m_Id, ProgramBuildLog), source));
     }
     return std::make_unique<OpenCLProgram>(std::move(program));
   }

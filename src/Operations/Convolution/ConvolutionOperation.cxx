@@ -134,12 +134,15 @@ public:
   std::vector<std::size_t>
   GetScratchBytes(const Extent & slab, const Images & images) const override
   {
-    const Box & whole = images.inputs.front().whole;
-    const Halo  halo = m_Passes.front().second;
-    Box         largest;
+    const ImageView & input = images.inputs.front();
+    const Halo        halo = m_Passes.front().second;
+    Box               largest;
     for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
     {
-      largest.size[axis] = MostStagedLength(slab[axis], slab[axis], halo, axis, whole);
+      // No transfer puts the far end of a resident image beside the near one, so a slab at an end needs the whole axis.
+      const bool wrapsInPlace = input.device && halo.wraps[axis];
+      largest.size[axis] =
+        wrapsInPlace ? input.buffered.size[axis] : MostStagedLength(slab[axis], slab[axis], halo, axis, input.whole);
     }
     const std::size_t buffers = std::min<std::size_t>(m_Passes.size() - 1, 2);
     return std::vector<std::size_t>(buffers, largest.Pixels() * images.outputs.front().PixelBytes());

@@ -64,12 +64,12 @@ ConvertFour(const TOTAL * sums)
   return four;
 }
 
-// Writes four results, or as many as the row has left.
+// Writes four results, or as many as the row has left. Even in an unaligned image, some rows are aligned.
 ACCEL_FUNCTION void
 StoreFour(ACCEL_GLOBAL OUTPUT * address, const TOTAL * sums, Int32 left, bool isAligned)
 {
   const OutputFour four = ConvertFour(sums);
-  if (isAligned && left >= 4)
+  if ((isAligned || (UInt64)address % sizeof(four) == 0) && left >= 4)
   {
     *(ACCEL_GLOBAL OutputFour *)address = four;
     return;

@@ -74,8 +74,8 @@ LoadChunk(SUM * window, ACCEL_GLOBAL const INPUT * row, Int32 x, Int32 i, Int32 
   const Int32 mappedFour = BOUNDARY == BOUNDARY_PERIODIC ? Modulo(x + i, width) : min(max(x + i, 0), width - 4);
   const Int32 mapped = isScalar ? MapScalar(x + first, width, BOUNDARY) : mappedFour;
 
-  ACCEL_GLOBAL const INPUT * const address =
-    mayBeOutside ? ACCEL_STEP(const INPUT, row, mapped, sizeof(INPUT)) : row + (isScalar ? first : i);
+  ACCEL_GLOBAL const INPUT * const address = ACCEL_STEP(const INPUT, row, mayBeOutside ? mapped : x, sizeof(INPUT)) +
+                                             (mayBeOutside ? 0 : (isScalar ? first : i));
   if (isScalar)
   {
     window[first] = (SUM)*address;
@@ -104,7 +104,7 @@ ReplicateEnds(SUM * window, Int32 x, Int32 width)
   }
 }
 
-// Reads the scalars from x on that a thread's sums need of one row. In the interior, `row` points at x already.
+// Reads the scalars from x on that a thread's sums need of one row.
 ACCEL_FUNCTION void
 LoadWindow(SUM *                      window,
            ACCEL_GLOBAL const INPUT * row,
@@ -167,12 +167,31 @@ EndStep(Int32 axes, Int32 * steps, SUM * sums, TOTAL * totals)
   }
 }
 
-// Whether all that the work-group at this place reads along an axis lies inside the input.
-ACCEL_FUNCTION bool
-StaysInside(ConvolutionAxis axis, Int32 place, Int32 items, Int32 before, Int32 after)
+// Writes a thread's results. A block that is aligned and wholly inside the region needs no tests.
+ACCEL_FUNCTION void
+StoreBlock(ACCEL_GLOBAL OUTPUT *       output,
+           const TOTAL *               totals,
+           const ConvolutionGeometry * geometry,
+           const Int32 *               place,
+           bool                        isWhole)
 {
-  const Int32 length = items << axis.threadShift;
-  return axis.start + place * length >= before && axis.start + place * length + length + after <= axis.inputSize;
+  const ConvolutionAxis y = geometry->axis[1];
+  const ConvolutionAxis z = geometry->axis[2];
+  ACCEL_UNROLL
+  for (Int32 i = 0; i < ITEMS; i += 4)
+  {
+    const Int32 itemX = i % ITEMS_X;
+    const Int32 itemY = i / ITEMS_X % ITEMS_Y;
+    const Int32 itemZ = i / ITEMS_X / ITEMS_Y;
+    const Int32 left = isWhole ? 4 : geometry->axis[0].outputSize - place[0] - itemX;
+    if (isWhole || (place[1] + itemY < y.outputSize && place[2] + itemZ < z.outputSize))
+    {
+      StoreFour(output + itemZ * z.outputStride + itemY * y.outputStride + itemX,
+                totals + i,
+                left,
+                isWhole || geometry->outputIsAligned);
+    }
+  }
 }
 
 ACCEL_KERNEL
@@ -189,10 +208,10 @@ ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
 
   // Unrolled rows take no branch, which would keep the loads of later rows from starting early. A test that all threads
   // answer alike leaves the weights in uniform registers.
-  const bool isInterior =
-    UNROLLED_AXES == 1 &&
-    StaysInside(geometry.axis[0], place[0], ITEMS_X, PHASE, (SEGMENTS * SEGMENT_TAPS - 1) * CHANNELS) &&
-    StaysInside(geometry.axis[1], place[1], ITEMS_Y, 0, TAPS_Y - 1);
+  const Int32 groupWidth = ITEMS_X << geometry.axis[0].threadShift;
+  const Int32 groupStart = geometry.axis[0].start + place[0] * groupWidth;
+  const Int32 groupEnd = groupStart + groupWidth + (SEGMENTS * SEGMENT_TAPS - 1) * CHANNELS;
+  const bool  isInterior = UNROLLED_AXES == 1 && groupStart >= PHASE && groupEnd <= geometry.axis[0].inputSize;
   ACCEL_UNROLL
   for (Int32 a = 0; a < 3; ++a)
   {
@@ -222,7 +241,7 @@ ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
   ACCEL_ROLLED
   for (Int32 outer = 0; outer < (HAS_OUTER_TAPS ? geometry.outerTaps : 1); ++outer)
   {
-    ACCEL_GLOBAL const INPUT * block = input + (isInterior ? firstX : 0);
+    ACCEL_GLOBAL const INPUT * block = input;
     bool                       blockIsOutside = false;
     Int32                      rest = outer;
     ACCEL_UNROLL
@@ -246,23 +265,15 @@ ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
       for (Int32 line = 0; line < ITEMS_Y + TAPS_Y - 1; ++line)
       {
         const Int32                      inputY = y.start + place[1] + line;
-        ACCEL_GLOBAL const INPUT * const row = isInterior
-                                                 ? ACCEL_STEP(const INPUT, slice, inputY, y.inputStride * sizeof(INPUT))
-                                                 : STEP_ALONG(slice, y, inputY);
-        const bool rowIsOutside = sliceIsOutside || (!isInterior && TakesConstant(inputY, y.inputSize, BOUNDARY));
+        ACCEL_GLOBAL const INPUT * const row = STEP_ALONG(slice, y, inputY);
+        const bool                       rowIsOutside = sliceIsOutside || TakesConstant(inputY, y.inputSize, BOUNDARY);
 
         ACCEL_ROLLED
         for (Int32 segment = 0; segment < SEGMENTS; ++segment)
         {
           SUM         window[WINDOW_CHUNKS * CHUNK];
           const Int32 firstTap = segment * SEGMENT_TAPS;
-          LoadWindow(window,
-                     row + (isInterior ? firstTap * CHANNELS : 0),
-                     rowIsOutside,
-                     isInterior,
-                     firstX + firstTap * CHANNELS,
-                     x.inputSize,
-                     constants);
+          LoadWindow(window, row, rowIsOutside, isInterior, firstX + firstTap * CHANNELS, x.inputSize, constants);
 
           ACCEL_UNROLL
           for (Int32 item = 0; item < ITEMS_Y * ITEMS_Z; ++item)
@@ -301,25 +312,20 @@ ConvolveDirect(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
   ACCEL_UNROLL
   for (Int32 a = 0; a < AXES; ++a)
   {
-    output += place[a] * geometry.axis[a].outputStride;
+    output = ACCEL_STEP(OUTPUT, output, place[a], geometry.axis[a].outputStride * sizeof(OUTPUT));
   }
   ACCEL_UNROLL
   for (Int32 i = 0; i < ITEMS; ++i)
   {
     totals[i] = FLUSH_AXES == 0 ? sums[i] : (FLUSH_STEPS == 1 ? totals[i] : totals[i] + sums[i]);
   }
-  ACCEL_UNROLL
-  for (Int32 i = 0; i < ITEMS; i += 4)
+  if (geometry.outputIsAligned && place[0] + ITEMS_X <= x.outputSize && place[1] + ITEMS_Y <= y.outputSize &&
+      place[2] + ITEMS_Z <= z.outputSize)
   {
-    const Int32 itemX = i % ITEMS_X;
-    const Int32 itemY = i / ITEMS_X % ITEMS_Y;
-    const Int32 itemZ = i / ITEMS_X / ITEMS_Y;
-    if (place[1] + itemY < y.outputSize && place[2] + itemZ < z.outputSize)
-    {
-      StoreFour(output + itemZ * z.outputStride + itemY * y.outputStride + itemX,
-                totals + i,
-                x.outputSize - place[0] - itemX,
-                geometry.outputIsAligned);
-    }
+    StoreBlock(output, totals, &geometry, place, true);
+  }
+  else
+  {
+    StoreBlock(output, totals, &geometry, place, false);
   }
 }

@@ -48,13 +48,18 @@ ChooseGpuShape(const Three & taps, bool hasSegments, std::int64_t rowLength, boo
   const bool isAligned = rowLength % 4 == 0;
   if (planeTaps > 81 || hasSegments)
   {
-    return isExact || !isAligned || taps[0] < 17 ? Shape{ { 8, isExact ? 2 : 4, 1 }, 1, 256, 2 }
-                                                 : Shape{ { 16, 3, 1 }, 1, 128, 3 };
+    if (isExact || !isAligned || hasSegments || taps[0] < 17)
+    {
+      return { { 8, isExact ? 2 : 4, 1 }, 1, 256, 2 };
+    }
+    // A short row would leave much of a warp of the widest blocks idle.
+    return rowLength >= 3072 ? Shape{ { 20, 2, 1 }, 1, 128, 3 } : Shape{ { 16, 3, 1 }, 1, 128, 3 };
   }
   if (taps[2] > 1 && planeTaps * taps[2] <= 45)
   {
     // Where a warp spans many rows, they should be neighbours in memory.
-    return rowLength < 16 ? Shape{ { 4, 1, 8 }, 3, 128, 4 } : Shape{ { 4, 4, isExact ? 2 : 4 }, 3, 128, 4 };
+    return rowLength < 16 ? Shape{ { 4, 1, 8 }, 3, 128, isExact ? 4 : 6 }
+                          : Shape{ { 4, 4, isExact ? 2 : 4 }, 3, 128, 4 };
   }
   if (isExact)
   {
@@ -64,8 +69,11 @@ ChooseGpuShape(const Three & taps, bool hasSegments, std::int64_t rowLength, boo
   {
     return isAligned && taps[0] > 1 ? Shape{ { 8, 4, 1 }, 2, 256, 2 } : Shape{ { 4, 8, 1 }, 2, 256, 2 };
   }
-  return isAligned ? Shape{ { 4, planeTaps <= 9 && taps[0] > 1 ? 4 : 8, 1 }, 2, 128, 7 }
-                   : Shape{ { 4, 8, 1 }, 2, 128, 5 };
+  return isAligned ? Shape{ { 4, planeTaps <= 9 && taps[0] > 1 ? 4 : (taps[0] > 1 ? 6 : 8), 1 },
+                            2,
+                            128,
+                            planeTaps > 49 ? 6 : 8 }
+                   : Shape{ { 4, 8, 1 }, 2, 128, 4 };
 }
 
 Shape

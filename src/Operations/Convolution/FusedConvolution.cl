@@ -28,7 +28,7 @@
 
 #define HALO_X ((TAPS_X - 1) * CHANNELS)
 #define WINDOW ((4 + HALO_X + 3) / 4 * 4)
-#define COLUMNS (TILE_X - 4 + WINDOW)
+#define COLUMNS ((TILE_X - 4 + WINDOW + LANES - 1) / LANES * LANES)
 #define LINES (ROWS + TAPS_Y - 1)
 #define STRIPS (COLUMNS / LANES * (TILE_Y / ROWS))
 #define MARCHES (TAPS_Z > 1)

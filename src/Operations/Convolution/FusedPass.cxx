@@ -183,7 +183,8 @@ CountFusable(const Job &                  job,
   }
   const int   haloX = 2 * stencils.back().radius[0] * output.components;
   const Shape shape = ChooseShape(job, stencils, output.components, false, summation);
-  if ((shape.tileX + haloX + 4) * shape.tileY * SizeOf(output.type) > job.GetProperties().localMemoryBytes)
+  if ((shape.tileX + haloX + 3 + shape.lanes) * shape.tileY * SizeOf(output.type) >
+      job.GetProperties().localMemoryBytes)
   {
     return 0;
   }
