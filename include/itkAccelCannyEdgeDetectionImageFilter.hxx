@@ -145,7 +145,10 @@ AccelCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::DetectOnHost()
   stock->SetMaximumError(m_MaximumError);
   stock->SetLowerThreshold(m_LowerThreshold);
   stock->SetUpperThreshold(m_UpperThreshold);
-  stock->SetNumberOfWorkUnits(this->GetNumberOfWorkUnits());
+
+  // Splitting the work takes longer than this many pixels.
+  constexpr SizeValueType fewestThreadedPixels = 1024;
+  stock->SetNumberOfWorkUnits(region.GetNumberOfPixels() < fewestThreadedPixels ? 1 : this->GetNumberOfWorkUnits());
 
   // There ITK's own Gaussian would give NaN.
   const ArrayType variance = this->GetVarianceInPixels();
