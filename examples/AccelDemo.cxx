@@ -25,6 +25,7 @@
 #include "itkAccelConfiguration.h"
 #include "itkAccelConvolutionImageFilter.h"
 #include "itkAccelDiscreteGaussianImageFilter.h"
+#include "itkAccelLocalBinaryPatternImageFilter.h"
 #include "itkCannyEdgeDetectionImageFilter.h"
 #include "itkIndexRange.h"
 
@@ -170,6 +171,28 @@ AddDifferences(const float * actual, const float * expected, size_t count, Compa
   }
 }
 
+template <typename TAccel>
+void
+TimeAccel(TAccel & accel, const std::string & device, Comparison & comparison)
+{
+  accel.SetDevice(device);
+  comparison.firstRun += TimeUpdate(accel);
+  comparison.nextRun += TimeUpdate(accel);
+  comparison.device = accel.GetLastDevice();
+}
+
+/** Uniform local binary patterns, which stock ITK does not have. */
+template <typename TImage>
+typename TImage::Pointer
+FindPatterns(const TImage * input, const std::string & device, Comparison & comparison)
+{
+  const auto filter = itk::AccelLocalBinaryPatternImageFilter<TImage, TImage>::New();
+  filter->SetInput(input);
+  filter->SetMethod(itk::AccelLocalBinaryPatternEnums::Method::Uniform);
+  TimeAccel(*filter, device, comparison);
+  return filter->GetOutput();
+}
+
 /** Runs both filters on the input and returns Accel's output. One `configure` serves both, as their API is the same. */
 template <typename TAccel, typename TStock, typename TConfigure>
 typename TAccel::OutputImageType::Pointer
@@ -179,12 +202,9 @@ Compare(const typename TAccel::InputImageType * input,
         Comparison &                            comparison)
 {
   const auto accel = TAccel::New();
-  accel->SetDevice(device);
   accel->SetInput(input);
   configure(*accel);
-  comparison.firstRun += TimeUpdate(*accel);
-  comparison.nextRun += TimeUpdate(*accel);
-  comparison.device = accel->GetLastDevice();
+  TimeAccel(*accel, device, comparison);
 
   const auto stock = TStock::New();
   stock->SetInput(input);
@@ -232,9 +252,11 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
   Comparison                 gaussian;
   Comparison                 convolution;
   Comparison                 canny;
+  Comparison                 texture;
   demo::Channels<VDimension> smoothed;
   demo::Channels<VDimension> edges;
   demo::Channels<VDimension> contours;
+  demo::Channels<VDimension> patterns;
   for (const auto & channel : input)
   {
     smoothed.push_back(
@@ -245,6 +267,7 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
     contours.push_back(Compare<itk::AccelCannyEdgeDetectionImageFilter<ImageType>,
                                itk::CannyEdgeDetectionImageFilter<ImageType, ImageType>>(
       channel, [](auto & filter) { ConfigureCanny(filter); }, device, canny));
+    patterns.push_back(FindPatterns<ImageType>(channel, device, texture));
   }
 
   std::cout << "Device:  " << Describe(convolution.device) << "\n\n"
@@ -252,6 +275,7 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
   PrintRow("Gaussian", gaussian);
   PrintRow("Convolution", convolution);
   PrintRow("Canny", canny);
+  std::printf("%-12s %12s %9.1f ms %9.1f ms\n", "LBP", "none", texture.firstRun, texture.nextRun);
   std::cout
     << "Accel's times include all transfers. Its first run also starts the device and prepares the kernels.\n\n";
 
@@ -262,9 +286,10 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
   demo::WritePicture({ demo::MiddleSlice<VDimension>(input),
                        demo::MiddleSlice<VDimension>(smoothed),
                        demo::MiddleSlice<VDimension>(edges),
-                       demo::MiddleSlice<VDimension>(contours) },
+                       demo::MiddleSlice<VDimension>(contours),
+                       demo::MiddleSlice<VDimension>(patterns) },
                      picture);
-  std::cout << "Result:  " << result << "\nPicture: " << picture << " (input, smoothed, edges, Canny)\n";
+  std::cout << "Result:  " << result << "\nPicture: " << picture << " (input, smoothed, edges, Canny, LBP)\n";
 }
 } // namespace
 

@@ -56,14 +56,15 @@ class DemoTest(unittest.TestCase):
         differences = [float(text) for text in re.findall(r"(\S+), in values up to", run.stdout)]
         self.assertEqual(len(differences), 3)
         self.assertLess(max(differences), 5e-3)
+        self.assertRegex(run.stdout, r"\nLBP +none +[0-9.]+ ms")
 
         stored = (self.folder / "out/result.mha").read_bytes().partition(META_HEADER_END)[2]
         result = np.frombuffer(stored, np.float32).reshape(pixels.shape)
         np.testing.assert_allclose(result, expected_edges(pixels, axes), atol=5e-3)
 
         picture = imread(self.folder / "out/before-after.png")
-        self.assertEqual(picture.shape, (pixels.shape[axes[-2]], 4 * pixels.shape[axes[-1]], 3))
-        for panel in np.split(picture, 4, axis=1):
+        self.assertEqual(picture.shape, (pixels.shape[axes[-2]], 5 * pixels.shape[axes[-1]], 3))
+        for panel in np.split(picture, 5, axis=1):
             self.assertEqual((panel.min(), panel.max()), (0, 255))
 
     def assert_refuses(self, image: Path, reason: str) -> None:
