@@ -123,13 +123,13 @@ TimeOnce(const std::function<void()> & action)
 double
 TimeOnHost(const std::function<void()> & action, int mostRuns)
 {
-  // The first run compiles, and the second pins the output. Work that takes seconds has no such costs to hide.
+  // The first run compiles, and the second pins the output. Neither takes ten seconds.
   const double first = TimeOnce(action);
-  if (runsOnce)
+  if (runsOnce || first > 10.0)
   {
     return first;
   }
-  const double second = first > 5.0 ? first : TimeOnce(action);
+  const double second = TimeOnce(action);
   return second > 1.0 ? std::min(first, second) : Median([&] { return TimeOnce(action); }, mostRuns);
 }
 

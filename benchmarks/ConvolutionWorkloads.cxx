@@ -94,8 +94,9 @@ RegisterAll(const std::string & family, const std::string & suffix, bool exact, 
   constexpr SizeValueType mostTaps = 129;
   for (SizeValueType taps = 1; taps <= mostTaps; ++taps)
   {
-    const Registration registration(family + std::to_string(taps) + suffix,
-                 [=](const Sizes & sizes) { return makers.at(sizes.size() - 2)(sizes, taps, exact); });
+    const Registration registration(
+      std::string(family).append(std::to_string(taps)).append(suffix),
+      [=](const Sizes & sizes) { return makers.at(sizes.size() - 2)(sizes, taps, exact); });
   }
 }
 

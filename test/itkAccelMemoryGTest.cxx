@@ -231,6 +231,7 @@ TEST_P(Memory, SharesTheLimitBetweenThreads)
 
   std::vector<BoxSum::Pointer> filters;
   std::vector<std::thread>     threads;
+  threads.reserve(4);
   for (SizeValueType i = 0; i < 4; ++i)
   {
     threads.emplace_back([filter = filters.emplace_back(MakeBoxSum(WholeNumbers({ 64, 48, 40 + 8 * i }, i)))] {

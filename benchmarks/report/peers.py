@@ -4,7 +4,10 @@ import ctypes
 import statistics
 import time
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
+
+Array: TypeAlias = Any
+"""A CuPy or NumPy array. CuPy has no type stubs."""
 
 
 def _median(sample: Callable[[], float]) -> float:
@@ -44,7 +47,7 @@ def time_on_device(action: Callable[[], object]) -> float:
     return _median(lambda: sample(repeats))
 
 
-def time_round_trip(function: Callable[[Any], Any], image: Any, pinned_input: bool, pinned_output: bool) -> float:
+def time_round_trip(function: Callable[[Array], Array], image: Array, pinned_input: bool, pinned_output: bool) -> float:
     """Times a CuPy function from a host array to a host array."""
     import cupy
     import cupyx
@@ -62,7 +65,7 @@ def time_round_trip(function: Callable[[Any], Any], image: Any, pinned_input: bo
     return time_on_host(action)
 
 
-def noise(size: tuple[int, ...], dtype: str = "float32", scale: float = 1.0) -> Any:
+def noise(size: tuple[int, ...], dtype: str = "float32", scale: float = 1.0) -> Array:
     """A random array on the GPU. The size has x first, as ITK's has."""
     import cupy
 
@@ -93,7 +96,7 @@ class _NppContext(ctypes.Structure):
 NPP_BORDER_REPLICATE = 2
 
 
-def npp_function(name: str, *arguments: Any) -> Callable[[], None]:
+def npp_function(name: str, *arguments: object) -> Callable[[], None]:
     """Binds one of NPP's `_Ctx` filters to its arguments, on the default stream. CuPy arrays become pointers."""
     import cupy
     from cuda.pathfinder import load_nvidia_dynamic_lib

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from report.rows import Run
 
-PROCESSES_PER_COLD_RUN = 3
+PROCESSES_PER_COLD_RUN = 7
 
 
 @dataclass(frozen=True)

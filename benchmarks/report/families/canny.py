@@ -5,10 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from report.peers import NPP_BORDER_REPLICATE, NppPair, noise, npp_function, time_on_device, time_round_trip
+from report.peers import NPP_BORDER_REPLICATE, Array, NppPair, noise, npp_function, time_on_device, time_round_trip
 from report.rows import Peer, Row, Run, Table, Work, describe, pixels, stock
 
-Array = Any
 Size = tuple[int, ...]
 PLANE = (8192, 8192)
 VOLUME = (512, 512, 512)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from report.peers import NPP_BORDER_REPLICATE, NppPair, noise, npp_function, time_on_device, time_round_trip
+from report.peers import NPP_BORDER_REPLICATE, Array, NppPair, noise, npp_function, time_on_device, time_round_trip
 from report.rows import Peer, Row, Run, Table, Work, describe, pixels, stock
 
 Size = tuple[int, ...]
@@ -12,11 +11,13 @@ PLANE = (8192, 8192)
 VOLUME = (512, 512, 512)
 
 
-def _kernel(taps: int, dimension: int) -> Any:
+def _kernel(taps: int, dimension: int) -> Array:
     return noise((taps,) * dimension, scale=taps**-dimension)
 
 
-def _check(result: Any, image: Any, reference: Callable[[Any], Any], radius: int, tolerance: float = 1e-4) -> None:
+def _check(
+    result: Array, image: Array, reference: Callable[[Array], Array], radius: int, tolerance: float = 1e-4
+) -> None:
     """Compares with SciPy in a corner, away from the sides, where the peers' boundaries differ."""
     import numpy
 
@@ -26,7 +27,7 @@ def _check(result: Any, image: Any, reference: Callable[[Any], Any], radius: int
     numpy.testing.assert_allclose(result[corner].get()[inside], expected, atol=tolerance)
 
 
-def _checked_convolution(size: Size, taps: int, dtype: str = "float32", by_fft: bool = False) -> tuple[Any, Any]:
+def _checked_convolution(size: Size, taps: int, dtype: str = "float32", by_fft: bool = False) -> tuple[Array, Array]:
     import cupyx.scipy.ndimage
     import cupyx.scipy.signal
     import scipy.ndimage
@@ -47,7 +48,7 @@ def _checked_convolution(size: Size, taps: int, dtype: str = "float32", by_fft: 
     return function, image
 
 
-def _checked_gaussian(size: Size, taps: int) -> tuple[Any, Any]:
+def _checked_gaussian(size: Size, taps: int) -> tuple[Array, Array]:
     import cucim.skimage.filters
     import scipy.ndimage
 
@@ -57,7 +58,7 @@ def _checked_gaussian(size: Size, taps: int) -> tuple[Any, Any]:
     return function, image
 
 
-def _resident(prepare: Callable[..., tuple[Any, Any]], *arguments: Any) -> Peer:
+def _resident(prepare: Callable[..., tuple[Array, Array]], *arguments: object) -> Peer:
     def measure() -> float:
         function, image = prepare(*arguments)
         return time_on_device(lambda: function(image))
@@ -65,7 +66,7 @@ def _resident(prepare: Callable[..., tuple[Any, Any]], *arguments: Any) -> Peer:
     return measure
 
 
-def _round_trip(prepare: Callable[..., tuple[Any, Any]], size: Size, taps: int, pinned: str = "") -> Peer:
+def _round_trip(prepare: Callable[..., tuple[Array, Array]], size: Size, taps: int, pinned: str = "") -> Peer:
     def measure() -> float:
         function, image = prepare(size, taps)
         return time_round_trip(function, image.get(), "input" in pinned, "output" in pinned)

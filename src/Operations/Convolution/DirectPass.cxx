@@ -69,11 +69,11 @@ ChooseGpuShape(const Three & taps, bool hasSegments, std::int64_t rowLength, boo
   {
     return isAligned && taps[0] > 1 ? Shape{ { 8, 4, 1 }, 2, 256, 2 } : Shape{ { 4, 8, 1 }, 2, 256, 2 };
   }
-  return isAligned ? Shape{ { 4, planeTaps <= 9 && taps[0] > 1 ? 4 : (taps[0] > 1 ? 6 : 8), 1 },
-                            2,
-                            128,
-                            planeTaps > 49 ? 6 : 8 }
-                   : Shape{ { 4, 8, 1 }, 2, 128, 4 };
+  if (!isAligned)
+  {
+    return { { 4, 8, 1 }, 2, 128, 4 };
+  }
+  return planeTaps <= 9 && taps[0] > 1 ? Shape{ { 4, 4, 1 }, 2, 128, 8 } : Shape{ { 4, 8, 1 }, 2, 128, 6 };
 }
 
 Shape
@@ -167,7 +167,7 @@ ArrangeAxes(PassLayout & layout)
 void
 SpreadThreads(ConvolutionGeometry & geometry, const Shape & shape)
 {
-  const Three                 preferredShift{ Tuned("ShiftX", 5), Tuned("ShiftY", 2), 10 };
+  const Three preferredShift{ Tuned("ShiftX", 5), Tuned("ShiftY", geometry.axis[0].outputSize < 16 ? 5 : 2), 10 };
   std::array<std::int64_t, 3> threadsNeeded{};
   int                         threadsLeft = shape.threads;
   const auto                  grow = [&](int a, int mostShift) {
