@@ -151,6 +151,15 @@ PortOf(const TImage * image)
   port.view.host = writable->GetBufferPointer();
   port.requested = ToBox(image->GetRequestedRegion());
   port.hostBytes = image->GetPixelContainer()->Size() * sizeof(typename TImage::InternalPixelType);
+  if constexpr (!std::is_same_v<typename TImage::InternalPixelType, typename TImage::PixelType>)
+  {
+    // ITK's view of a NumPy array gives its container the number of pixels, not that of their channels.
+    const auto * const container = image->GetPixelContainer();
+    if (!container->GetContainerManageMemory() && container->Size() == image->GetBufferedRegion().GetNumberOfPixels())
+    {
+      port.hostBytes *= port.view.components;
+    }
+  }
   port.allocate = &AllocateOnHost<TImage>;
   return port;
 }
