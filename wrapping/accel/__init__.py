@@ -1,0 +1,17 @@
+"""ITK filters on CUDA and OpenCL devices.
+
+The filters are in the `itk` namespace, as `itk.AccelConvolutionImageFilter` and `itk.accel_convolution_image_filter`,
+and the settings are those of `itk.AccelConfiguration`. This package holds what only Python needs.
+"""
+
+import itk
+
+from ._dlpack import from_dlpack, to_dlpack
+from ._records import DeviceInfo, DeviceMemory, Statistics
+
+__all__ = ["DeviceInfo", "DeviceMemory", "Statistics", "devices", "from_dlpack", "to_dlpack"]
+
+
+def devices() -> list[DeviceInfo]:
+    """Return the devices present, best first."""
+    return list(itk.AccelConfiguration.GetDevices())
