@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def clang_tidy(sources: list[Path]) -> bool:
     # Clang does not know where the environment's GCC keeps the C library's headers.
     sysroot = subprocess.check_output([os.environ["CXX"], "-print-sysroot"], text=True).strip()
     command = ["clang-tidy", "--quiet", f"-p={BUILD}", f"--extra-arg=--sysroot={sysroot}"]
+    command.append(f"--extra-arg=-isystem{sysconfig.get_path('include')}")  # Python.h, for wrapping/.
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda source: run(*command, source), sources))
     return all(results)
@@ -62,6 +64,7 @@ def main() -> None:
     cpp = [path for path in files if path.suffix in {".h", ".hxx", ".cxx", ".cl", ".cu"}]
     sources = [path for path in cpp if path.suffix == ".cxx"]
     python = [path for path in files if is_python(path)]
+    annotated = [path for path in python if not path.is_relative_to(CHECKOUT / "wrapping/test")]
 
     results = []
     if cpp:
@@ -73,7 +76,8 @@ def main() -> None:
     if python and not arguments.fix:
         results.append(report("ruff check", run("ruff", "check", *python)))
         results.append(report("ruff format", run("ruff", "format", "--diff", *python)))
-        results.append(report("mypy", run("mypy", *python)))
+    if annotated and not arguments.fix:
+        results.append(report("mypy", run("mypy", *annotated)))
     if sources and not arguments.fix:
         results.append(report("clang-tidy", clang_tidy(sources)))
     sys.exit(0 if all(results) else 1)

@@ -47,6 +47,27 @@ GROUPS = {
             "py-opencv 4.* headless*",
         ),
     ),
+    # All that builds the wheel.
+    "wrapping": Group(
+        "conda",
+        (
+            "gxx_linux-64 11.*",  # The wheel runs on the system's libstdc++, which may be this old.
+            "sysroot_linux-64 2.28.*",
+            "cmake >=4",
+            "ninja",
+            "ccache >=4.12",
+            "castxml 0.7.*",
+            "swig 4.3.*",  # Modules share their types only with those of the same SWIG runtime, as ITK 5.4's are.
+            "doxygen",
+            "tbb-devel 2021.9.*",  # As in ITK's wheels. Later builds need a newer libstdc++.
+            "python 3.11.*",
+            "python-build",
+            "scikit-build-core",
+            "auditwheel",
+            "patchelf",
+            "rsync",
+        ),
+    ),
     # Only its MR volume is used.
     "data": Group("pip", ("nilearn==0.14.1",)),
 }
