@@ -5,6 +5,7 @@ ITK's transposes arrays in Fortran's order, copies none from a GPU, and needs a 
 
 import functools
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import itk
 import numpy as np
 
-from . import _dlpack, _images, _setters
+from . import _dlpack, _images, _labelled, _setters
 from ._images import Array, Image, Source, Template
 from ._libraries import is_instance, library_of
 
@@ -29,7 +30,7 @@ def _source_of(value: Source | Array, is_vector: bool) -> Source:
     if _dlpack.is_on_gpu(value):
         return _dlpack.from_dlpack(library_of(value).contiguous(value), is_vector=is_vector)
     if is_instance(value, "xarray", "DataArray"):
-        return itk.image_from_xarray(value.copy(data=_images.in_layout_of_itk(value.values)))
+        return _labelled.image_of(value, is_vector)
     return _images.image_of(value, is_vector)
 
 
@@ -52,6 +53,13 @@ def _kernel_of(kernel: Source | Array, types: list[Template]) -> Source:
     return _images.image_of(weights, dtype=_images.dtype_of(types[-1]))
 
 
+def _pattern_type(options: dict[str, Any]) -> Template:
+    method = _setters.value_of("AccelLocalBinaryPatternEnums.Method", options.get("method", "default"))
+    if method == itk.AccelLocalBinaryPatternEnums.Method_Variance:
+        return itk.F
+    return itk.UI if options.get("number_of_points", 8) > 8 else itk.UC
+
+
 def _instantiate(template: Template, sources: list[Source], options: dict[str, Any]) -> Source:
     """Return the filter. Keep the options while it runs: only their Python objects own the converted arrays."""
     input_type = type(itk.output(sources[0]))
@@ -63,6 +71,8 @@ def _instantiate(template: Template, sources: list[Source], options: dict[str, A
     if "kernel_image" in options:
         options["kernel_image"] = _kernel_of(options["kernel_image"], second_types)
         second_type = type(itk.output(options["kernel_image"]))
+    if template is itk.AccelLocalBinaryPatternImageFilter:
+        second_type = itk.Image[_pattern_type(options), input_type.GetImageDimension()]
     if "mask_image" in options and not isinstance(options["mask_image"], itk.Object):
         options["mask_image"] = _images.image_of(_on_host(options["mask_image"]) != 0, dtype=np.uint8)
 
@@ -72,12 +82,17 @@ def _instantiate(template: Template, sources: list[Source], options: dict[str, A
     return instance
 
 
-def _like(original: Source | Array, result: Image) -> Image | Array:
+def _without_grey_axis(template: Template, array: Array, dimension: int) -> Array:
+    is_grey = template is itk.AccelColorConversionImageFilter and tuple(array.shape[dimension:]) == (1,)
+    return array[..., 0] if is_grey else array
+
+
+def _like(template: Template, original: Source | Array, result: Image) -> Image | Array:
     if isinstance(original, itk.Object | itk.pipeline):
         return result
+    array = _without_grey_axis(template, _images.array_of(result), result.GetImageDimension())
     if is_instance(original, "xarray", "DataArray"):
-        return itk.xarray_from_image(result)
-    array = _images.array_of(result)
+        return _labelled.like(original, result, array)
     return sys.modules["torch"].from_numpy(array) if is_instance(original, "torch", "Tensor") else array
 
 
@@ -89,6 +104,8 @@ def _expects_channels(template: Template, options: dict[str, Any]) -> bool:
 
 
 def _run(template: Template, inputs: tuple[Source | Array, ...], options: dict[str, Any]) -> Image | Array:
+    # ITK takes KernelImage as well as kernel_image.
+    options = {re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower(): value for name, value in options.items()}
     if "input" in options:
         inputs = (options.pop("input"), *inputs)
     if not inputs or (len(inputs) > 1 and template is not itk.AccelKernelImageFilter):
@@ -99,10 +116,11 @@ def _run(template: Template, inputs: tuple[Source | Array, ...], options: dict[s
         device = sources[0].GetDevice()
         options.setdefault("device", device)
         result = _dlpack.to_dlpack(_instantiate(template, sources, options), device=device)
-        return library_of(inputs[0]).from_dlpack(result)
+        dimension = itk.output(sources[0]).GetImageDimension()
+        return _without_grey_axis(template, library_of(inputs[0]).from_dlpack(result), dimension)
     instance = _instantiate(template, sources, options)
     instance.UpdateLargestPossibleRegion()
-    return _like(inputs[0], instance.GetOutput())
+    return _like(template, inputs[0], instance.GetOutput())
 
 
 def _replace(namespace: dict[str, Any], name: str) -> None:

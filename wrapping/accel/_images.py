@@ -65,7 +65,10 @@ def image_of(array: Array, is_vector: bool = False, dtype: DTypeLike | None = No
     array = in_layout_of_itk(np.asarray(array, dtype))
     if array.dtype.kind == "c":
         raise TypeError("ITK's Python package converts no complex arrays on the host. Pass an itk.Image.")
-    return itk.PyBuffer[image_type(array.dtype, array.ndim, is_vector)].GetImageViewFromArray(array, is_vector)
+    image = itk.PyBuffer[image_type(array.dtype, array.ndim, is_vector)].GetImageViewFromArray(array, is_vector)
+    # ITK takes an array whose later axes have length one, such as a column, for Fortran's order.
+    image.SetRegions(array.shape[: array.ndim - is_vector][::-1])
+    return image
 
 
 def array_of(image: Image) -> Array:

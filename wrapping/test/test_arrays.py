@@ -45,6 +45,35 @@ def test_xarray_keeps_its_axes(noise):
     assert result.equals(labelled.copy(data=convolve(array, kernel)))
 
 
+@pytest.mark.parametrize("dims", [("x", "y", "c"), ("c", "y", "x"), ("row", "c", "column")])
+def test_xarray_is_filtered_as_it_is_indexed(dims, noise):
+    import xarray
+
+    array, kernel = noise((7, 9, 2)), noise((3, 5), below=9)
+    first, second = (name for name in dims if name != "c")
+    labelled = xarray.DataArray(array, {first: np.arange(7) * 2.0}, (first, second, "c"))
+    expected = labelled.copy(data=convolve(array, kernel)).isel({first: slice(1, -1), second: slice(2, -2)})
+    result = itk.accel_convolution_image_filter(labelled.transpose(*dims), KernelImage=kernel, OutputRegionMode="valid")
+    assert result.equals(expected.transpose(*dims))
+
+
+def test_xarray_gives_its_spacing(noise):
+    import xarray
+
+    array = noise((7, 9))
+    result = itk.accel_discrete_gaussian_image_filter(
+        xarray.DataArray(array, {"y": np.arange(7) * -2.0}, ("y", "x")), sigma=2
+    )
+    np.testing.assert_array_equal(result, itk.accel_discrete_gaussian_image_filter(array, variance=[4, 1]))
+
+
+@pytest.mark.parametrize(("shape", "kernel_shape"), [((6, 5), (3, 1)), ((12, 1), (3, 1)), ((6, 5, 4), (5, 1, 1))])
+def test_column_stays_a_column(best_device, shape, kernel_shape, noise):
+    array, kernel = noise(shape), noise(kernel_shape, below=9)
+    result = itk.accel_convolution_image_filter(array, kernel_image=kernel, device=best_device)
+    np.testing.assert_array_equal(result, convolve(array, kernel), strict=True)
+
+
 def test_result_is_of_the_kind_of_the_input(noise):
     array = noise((7, 9))
     assert isinstance(itk.accel_convolution_image_filter(input=array, kernel_image=[[1]]), np.ndarray)

@@ -29,6 +29,12 @@ def test_grey_array_has_no_channel_axis(best_device, noise):
     np.testing.assert_array_equal(itk.accel_color_conversion_image_filter(grey, **options), np.dstack([grey] * 3))
 
 
+def test_grey_result_has_no_channel_axis(best_device, noise):
+    rgb = noise((8, 9, 3)) / 128
+    grey = itk.accel_color_conversion_image_filter(rgb, output_color_space="gray", device=best_device)
+    np.testing.assert_allclose(grey, rgb @ np.float32([0.2125, 0.7154, 0.0721]), atol=1e-5, strict=True)
+
+
 def test_unknown_space_is_named(noise):
     with pytest.raises(ValueError, match=r"'YUV'.*LinearRGB"):
         itk.accel_color_conversion_image_filter(noise((8, 9, 3)), output_color_space="YUV")

@@ -47,6 +47,6 @@ def test_three_planes(best_device, noise):
 def test_wide_codes_need_a_wide_output(best_device):
     flat, options = np.ones((9, 9), np.uint8), {"number_of_points": 32, "device": best_device}
     with pytest.raises(RuntimeError, match="4294967295"):
-        itk.accel_local_binary_pattern_image_filter(flat, **options)
-    types = (itk.Image[itk.UC, 2], itk.Image[itk.UI, 2])
-    assert itk.accel_local_binary_pattern_image_filter(flat, ttype=types, **options)[4, 4] == 2**32 - 1
+        itk.accel_local_binary_pattern_image_filter(flat, ttype=(itk.Image[itk.UC, 2],) * 2, **options)
+    assert itk.accel_local_binary_pattern_image_filter(flat, **options)[4, 4] == 2**32 - 1
+    assert itk.accel_local_binary_pattern_image_filter(flat, method="variance", **options).dtype == np.float32
