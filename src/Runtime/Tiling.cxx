@@ -180,9 +180,13 @@ PlanTiling(const Job & job, const LocalOperation & operation, const Images & ima
   const ImageView & output = images.outputs.front();
 
   Extent tile = output.buffered.size;
+  bool   isCut = false;
   for (std::int64_t & length : tile)
   {
-    length = std::min(length, LongestDeviceAxis / 2 / output.components);
+    // Above an axis that is too long, tiles are one pixel thick, so that each is contiguous in the output.
+    const std::int64_t longest = isCut ? 1 : LongestDeviceAxis / 2 / output.components;
+    isCut = isCut || length > longest;
+    length = std::min(length, longest);
   }
   for (;;)
   {
