@@ -44,6 +44,8 @@ GROUPS = {
             "python 3.12.*",
             "numpy",
             "scikit-image 0.26.*",
+            "mpmath",
+            "mahotas",
             "py-opencv 4.* headless*",
         ),
     ),
