@@ -32,6 +32,10 @@ struct Halo
 
   /** Axes on which reads past one end of the image continue at the other. */
   std::array<bool, MaximumDimension> wraps{};
+
+  /** Output pixel i stands for this many input pixels from anchor + i * block on. The radius lies around them. */
+  Extent block{ Box{}.size };
+  Extent anchor{};
 };
 
 /** The part of an image with the given bounds that the pixels of a box depend on. */
@@ -41,8 +45,8 @@ Footprint(const Box & box, const Halo & halo, const Box & bounds)
   Box footprint = bounds;
   for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
   {
-    const std::int64_t begin = box.index[axis] - halo.radius[axis];
-    const std::int64_t end = box.End(axis) + halo.radius[axis];
+    const std::int64_t begin = halo.anchor[axis] + box.index[axis] * halo.block[axis] - halo.radius[axis];
+    const std::int64_t end = halo.anchor[axis] + box.End(axis) * halo.block[axis] + halo.radius[axis];
     if (!halo.wraps[axis] || (begin >= bounds.index[axis] && end <= bounds.End(axis)))
     {
       footprint.index[axis] = std::max(begin, bounds.index[axis]);

@@ -42,6 +42,7 @@ public:
     , m_Images(images)
     , m_Output(images.outputs.front())
     , m_Halo(operation.GetHalo())
+    , m_BlockPixels(Box{ {}, m_Halo.block }.Pixels())
   {
     const DeviceProperties & device = job.GetProperties();
     const Demands            demands = operation.GetDemands(images);
@@ -54,7 +55,7 @@ public:
     std::size_t busPixelBytes = m_Output.device ? 0 : m_Output.PixelBytes();
     for (const ImageView & input : images.inputs)
     {
-      busPixelBytes = std::max(busPixelBytes, input.device ? 0 : input.PixelBytes());
+      busPixelBytes = std::max(busPixelBytes, input.device ? 0 : m_BlockPixels * input.PixelBytes());
       m_UsesBusBothWays |= !input.device && !m_Output.device;
     }
     m_PreferredSlabPixels = m_MostSlabPixels;
@@ -100,7 +101,8 @@ public:
     const Box &            whole = m_Images.inputs.empty() ? m_Output.whole : m_Images.inputs.front().whole;
     std::optional<Extent>  best;
     double                 bestGrowth = std::numeric_limits<double>::max();
-    for (unsigned int axis = m_Output.dimension; axis-- > 0 && Box{ {}, tile }.Pixels() > SmallestTilePixels;)
+    const std::int64_t     pixels = Box{ {}, tile }.Pixels() * m_BlockPixels;
+    for (unsigned int axis = m_Output.dimension; axis-- > 0 && pixels > SmallestTilePixels;)
     {
       const auto costPerPixel = [&](std::int64_t length) {
         const std::int64_t staged = MostStagedLength(length, length, m_Halo, axis, whole);
@@ -167,6 +169,7 @@ private:
   const Images &         m_Images;
   const ImageView &      m_Output;
   Halo                   m_Halo;
+  std::int64_t           m_BlockPixels;
   bool                   m_UsesBusBothWays{ false };
   std::int64_t           m_MostSlabPixels{ 1 };
   std::int64_t           m_PreferredSlabPixels{ 1 };
@@ -179,14 +182,15 @@ PlanTiling(const Job & job, const LocalOperation & operation, const Images & ima
   const Planner     planner(job, operation, images);
   const ImageView & output = images.outputs.front();
 
-  Extent tile = output.buffered.size;
-  bool   isCut = false;
-  for (std::int64_t & length : tile)
+  const Extent block = operation.GetHalo().block;
+  Extent       tile = output.buffered.size;
+  bool         isCut = false;
+  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
   {
     // Above an axis that is too long, tiles are one pixel thick, so that each is contiguous in the output.
-    const std::int64_t longest = isCut ? 1 : LongestDeviceAxis / 2 / output.components;
-    isCut = isCut || length > longest;
-    length = std::min(length, longest);
+    const std::int64_t longest = isCut ? 1 : DivideRoundingUp(LongestDeviceAxis / 2 / output.components, block[axis]);
+    isCut = isCut || tile[axis] > longest;
+    tile[axis] = std::min(tile[axis], longest);
   }
   for (;;)
   {
@@ -233,7 +237,7 @@ StagedBox(const Box & tile, const Extent & slab, const Halo & halo, const Box & 
 std::int64_t
 MostStagedLength(std::int64_t tile, std::int64_t slab, const Halo & halo, unsigned int axis, const Box & whole)
 {
-  const std::int64_t padded = tile + 2 * halo.radius[axis];
+  const std::int64_t padded = tile * halo.block[axis] + 2 * halo.radius[axis];
   return halo.wraps[axis] && slab < whole.size[axis] ? padded : std::min(padded, whole.size[axis]);
 }
 
