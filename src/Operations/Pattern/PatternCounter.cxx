@@ -20,6 +20,7 @@
 #include "Operations/Common/Window.h"
 #include "Runtime/Error.h"
 #include "Runtime/Tuning.h"
+#include "itkAccelTextureScope.h"
 
 namespace itk::accel
 {
@@ -52,13 +53,12 @@ PatternCounter::PatternCounter(Job &                   job,
                                const Extent &          tileSize)
   : m_Job(job)
   , m_Bins(static_cast<std::int64_t>(settings.CountCodes()))
+  , m_TileSize(FitTileSize(tileSize, codes.whole))
   , m_Counts(m_Bins * settings.CountPlanes())
 {
   for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
   {
-    const std::int64_t length = codes.whole.size[axis];
-    m_TileSize[axis] = tileSize[axis] > 0 ? std::min(tileSize[axis], length) : length;
-    m_Tiles[axis] = DivideRoundingUp(length, m_TileSize[axis]);
+    m_Tiles[axis] = DivideRoundingUp(codes.whole.size[axis], m_TileSize[axis]);
     if (m_Tiles[axis] > MostCounts / m_Counts)
     {
       accelThrow("The histograms would have over ",
