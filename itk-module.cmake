@@ -4,7 +4,9 @@ itk_module(
   DEPENDS
     ITKCommon
     ITKConvolution
+    ITKFFT
     ITKImageFeature
+    ITKIOImageBase
     ITKSmoothing
   TEST_DEPENDS
     ITKGoogleTest

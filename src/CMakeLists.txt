@@ -30,7 +30,7 @@ if(Accel_STANDALONE)
   target_compile_features(Accel PUBLIC cxx_std_17)
 
   # Users get all of ITK with its factories. The library itself registers none.
-  itk_module_config(Filters ITKCommon ITKConvolution ITKImageFeature ITKSmoothing)
+  itk_module_config(Filters ITKCommon ITKConvolution ITKFFT ITKImageFeature ITKIOImageBase ITKSmoothing)
   target_include_directories(Accel SYSTEM PRIVATE ${Filters_INCLUDE_DIRS})
   target_link_directories(Accel PRIVATE ${ITK_LIBRARY_DIRS})
   find_package(Threads REQUIRED)

@@ -7,11 +7,14 @@ from pathlib import Path
 # The stock classes that appear in the wrapped classes' bases and signatures. The generator's warning(4) names a gap.
 WRAPPED = {
     "ITKCommonBase",
+    "ITKIOImageBaseBase",
+    "itkComplexToComplexFFTImageFilter",
     "itkContinuousIndex",
     "itkConvolutionImageFilter",
     "itkConvolutionImageFilterBase",
     "itkCovariantVector",
     "itkDiscreteGaussianImageFilter",
+    "itkFFTConvolutionImageFilter",
     "itkFixedArray",
     "itkImage",
     "itkImageBoundaryCondition",
@@ -19,6 +22,7 @@ WRAPPED = {
     "itkImageSource",
     "itkImageSourceCommon",
     "itkImageToImageFilterA",
+    "itkImageToImageFilterB",
     "itkImageToImageFilterCommon",
     "itkIndex",
     "itkMatrix",
@@ -46,6 +50,23 @@ macro(itk_wrap_template name types)
 endmacro()
 """
 
+# For the same reason, this stands in for ITK's much longer list of filters between unlike images.
+UNLIKE_IMAGES = """
+itk_wrap_class("itk::ImageToImageFilter" POINTER)
+itk_wrap_image_filter_combinations("${WRAP_ITK_COMPLEX_REAL}" "${WRAP_ITK_COMPLEX_REAL};${WRAP_ITK_REAL}")
+foreach(d IN LISTS ITK_WRAP_IMAGE_DIMS)
+  foreach(real IN LISTS WRAP_ITK_REAL)
+    foreach(scalar IN LISTS WRAP_ITK_SCALAR)
+      itk_wrap_template("I${scalar}${d}VI${real}${d}" "${ITKT_I${scalar}${d}},${ITKT_VI${real}${d}}")
+      itk_wrap_template("VI${real}${d}I${scalar}${d}" "${ITKT_VI${real}${d}},${ITKT_I${scalar}${d}}")
+    endforeach()
+  endforeach()
+endforeach()
+itk_wrap_template(ICF3ICF2 "${ITKT_ICF3},${ITKT_ICF2}")
+itk_wrap_template(ICF4ICF3 "${ITKT_ICF4},${ITKT_ICF3}")
+itk_end_wrap_class()
+"""
+
 UNUSED_VNL_TEMPLATES = re.compile(
     "long_double|bignum|rational|decnum|_fixed|sparse|polynomial|sym_matrix|file_|convolve|print2|hungarian|matrix_exp"
 )
@@ -66,6 +87,7 @@ def prune_wrapping(source: Path) -> None:
     for wrap in source.glob("Modules/*/*/wrapping/*.wrap"):
         if wrap.stem not in WRAPPED:
             wrap.unlink()
+    (source / "Modules/Core/Common/wrapping/itkImageToImageFilterB.wrap").write_text(UNLIKE_IMAGES)
     macros = source / "Wrapping/TypedefMacros.cmake"
     macros.write_text(macros.read_text() + SKIP_UNUSED_IMAGES)
     for lists in source.glob("Modules/*/*/wrapping/CMakeLists.txt"):
