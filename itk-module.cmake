@@ -10,5 +10,7 @@ itk_module(
     ITKSmoothing
   TEST_DEPENDS
     ITKGoogleTest
+  FACTORY_NAMES
+    ImageIO::Accel
   DESCRIPTION "Image filters that run on CUDA and OpenCL devices inside an ordinary ITK pipeline."
   EXCLUDE_FROM_DEFAULT)

@@ -28,8 +28,10 @@ if(Accel_STANDALONE)
   target_include_directories(
     Accel PUBLIC "$<BUILD_INTERFACE:${Accel_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${Accel_BINARY_DIR}/include>")
   target_compile_features(Accel PUBLIC cxx_std_17)
+  target_sources(Accel PUBLIC "$<BUILD_INTERFACE:${Accel_SOURCE_DIR}/CMake/AccelRegisterImageIO.cxx>"
+                              "$<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}/cmake/Accel/AccelRegisterImageIO.cxx>")
 
-  # Users get all of ITK with its factories. The library itself registers none.
+  # Users get all of ITK with its factories. The library itself registers none of those.
   itk_module_config(Filters ITKCommon ITKConvolution ITKFFT ITKImageFeature ITKIOImageBase ITKSmoothing)
   target_include_directories(Accel SYSTEM PRIVATE ${Filters_INCLUDE_DIRS})
   target_link_directories(Accel PRIVATE ${ITK_LIBRARY_DIRS})

@@ -46,6 +46,16 @@ if(TARGET AccelPlugin)
   add_test(NAME AccelPlugin
            COMMAND "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:AccelStockProgram> -DPLUGINS=$<TARGET_FILE_DIR:AccelPlugin>
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/CompareOutputs.cmake")
+
+  add_executable(AccelFormatsByLinking Plugin/FormatProgram.cxx)
+  target_link_libraries(AccelFormatsByLinking PRIVATE Accel::Core)
+  add_executable(AccelFormatsByPlugin Plugin/FormatProgram.cxx)
+  target_link_libraries(AccelFormatsByPlugin PRIVATE Accel::ITK)
+  foreach(program IN ITEMS AccelFormatsByLinking AccelFormatsByPlugin)
+    add_test(NAME ${program} COMMAND ${program})
+    set_property(TEST ${program} PROPERTY PASS_REGULAR_EXPRESSION "^AccelCFLImageIO\n$")
+  endforeach()
+  set_property(TEST AccelFormatsByPlugin PROPERTY ENVIRONMENT "ITK_AUTOLOAD_PATH=$<TARGET_FILE_DIR:AccelPlugin>")
 endif()
 
 foreach(example IN ITEMS AccelBilateral AccelDemo)

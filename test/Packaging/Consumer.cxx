@@ -88,6 +88,8 @@ Check(const std::string & folder)
   {
     throw std::runtime_error("The result differs from stock ITK's");
   }
+  // ITK throws here unless Accel's file formats have registered themselves.
+  itk::WriteImage(accel, folder + "/accel.cfl");
   std::cout << "The consumer's result on " << device << " equals stock ITK's.\n";
 }
 } // namespace
