@@ -63,6 +63,7 @@ else()
 endif()
 
 target_include_directories(Accel PRIVATE .)
+include("${Accel_SOURCE_DIR}/CMake/AccelVkFFT.cmake")
 
 # ITK unloads plugins at exit, when the runtime's threads and images may still need this code.
 target_link_options(Accel PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)

@@ -23,6 +23,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <clocale>
 #include <cstring>
 #include <memory>
 
@@ -48,6 +49,24 @@ EnvironmentValue(const char * name)
   std::string value;
   itksys::SystemTools::GetEnv(name, value);
   return value;
+}
+
+/** The files of one of the CUDA toolkit's libraries, newest first. */
+std::vector<std::string>
+ToolkitFiles(const std::string & name, int newest, int oldest, [[maybe_unused]] const char * windowsSuffix)
+{
+  const std::string        toolkit = EnvironmentValue("CUDA_PATH");
+  std::vector<std::string> files;
+  for (int major = newest; major >= oldest; --major)
+  {
+#ifdef _WIN32
+    files.push_back(name + "64_" + std::to_string(major) + windowsSuffix + ".dll");
+#else
+    files.push_back("lib" + name + ".so." + std::to_string(major));
+    files.push_back((toolkit.empty() ? "/usr/local/cuda" : toolkit) + "/lib64/" + files.back());
+#endif
+  }
+  return files;
 }
 } // namespace
 
@@ -78,25 +97,36 @@ CudaDriverFiles()
 std::vector<std::string>
 NvrtcFiles(int driverMajorVersion)
 {
-  constexpr int            oldestMajorVersion = 12;
-  const std::string        toolkit = EnvironmentValue("CUDA_PATH");
-  std::vector<std::string> files;
-  for (int major = driverMajorVersion; major >= oldestMajorVersion; --major)
-  {
-#ifdef _WIN32
-    files.push_back("nvrtc64_" + std::to_string(major) + "0_0.dll");
-#else
-    files.push_back("libnvrtc.so." + std::to_string(major));
-    files.push_back((toolkit.empty() ? "/usr/local/cuda" : toolkit) + "/lib64/" + files.back());
-#endif
-  }
-  return files;
+  return ToolkitFiles("nvrtc", driverMajorVersion, 12, "0_0");
+}
+
+std::vector<std::string>
+CufftFiles(int driverMajorVersion)
+{
+  // cuFFT's number is one below its toolkit's.
+  return ToolkitFiles("cufft", driverMajorVersion - 1, 11, "");
 }
 
 std::vector<std::string>
 OpenCLLoaderFiles()
 {
   return { "libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL" };
+}
+
+NumericLocaleScope::NumericLocaleScope()
+{
+#ifdef _WIN32
+  const int         mode = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
+  const std::string name = std::setlocale(LC_NUMERIC, nullptr);
+  m_Restorer.reset(this, [mode, name](void *) {
+    std::setlocale(LC_NUMERIC, name.c_str());
+    _configthreadlocale(mode);
+  });
+  std::setlocale(LC_NUMERIC, "C");
+#else
+  static auto * const plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  m_Restorer.reset(uselocale(plain), uselocale);
+#endif
 }
 
 bool

@@ -23,6 +23,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -68,7 +69,20 @@ std::vector<std::string>
 NvrtcFiles(int driverMajorVersion);
 
 std::vector<std::string>
+CufftFiles(int driverMajorVersion);
+
+std::vector<std::string>
 OpenCLLoaderFiles();
+
+/** While it lives, the C library writes and reads numbers with a decimal point on this thread, in any locale. */
+class NumericLocaleScope
+{
+public:
+  NumericLocaleScope();
+
+private:
+  std::shared_ptr<void> m_Restorer;
+};
 
 /** Whether this process is a fork of one that had already loaded a device driver, which it then must not call. */
 bool

@@ -171,6 +171,8 @@ public:
   void *
   GetNativeHandle() const override
   {
+    // The caller may add commands, which the last event does not cover.
+    m_Last = nullptr;
     return m_Queue.get();
   }
 
@@ -196,7 +198,7 @@ private:
 
   Owned<CommandQueue>       m_Queue;
   bool                      m_IsShared;
-  EventPointer              m_Last;
+  mutable EventPointer      m_Last;
   std::vector<EventPointer> m_Awaited;
 };
 } // namespace

@@ -51,14 +51,48 @@ enum class FourierDirection : std::uint8_t
   Inverse
 };
 
-/** Queues a transform in place, unnormalised and uncentred, behind the job's kernels.
- * The first use of a shape on a device plans it, which waits. */
-Accel_EXPORT void
-Transform(Job & job, const FourierShape & shape, FourierDirection direction, const DeviceMemoryPointer & data);
+/** A library's plan for one shape and direction on a job's device, which has given a known answer there.
+ * Transforms are unnormalised and uncentred. Each device keeps its recent plans, so making one again is cheap. */
+class Accel_EXPORT FourierTransform
+{
+public:
+  /** A new plan compiles and waits. Its check overwrites `spare`, or else borrows the shape's bytes from the pool. */
+  FourierTransform(Job &                       job,
+                   const FourierShape &        shape,
+                   FourierDirection            direction,
+                   const DeviceMemoryPointer & spare = {});
 
-/** What Transform() takes from the device's pool while it runs, at most. This plans the shape. */
-Accel_EXPORT std::size_t
-GetScratchBytes(Job & job, const FourierShape & shape);
+  std::size_t
+  GetScratchBytes() const;
+
+  /** Queues the transform behind the job's kernels. `from` may be `to`, and otherwise stays as it is.
+   * Without `scratch`, it borrows what it needs from the pool. */
+  void
+  Run(Job &                       job,
+      const DeviceMemoryPointer & from,
+      const DeviceMemoryPointer & to,
+      const DeviceMemoryPointer & scratch = {}) const;
+
+private:
+  std::size_t m_Bytes;
+
+  /** Null if the transform changes nothing. */
+  std::shared_ptr<struct SharedFourierPlan> m_Shared;
+};
+
+/** Queues a transform in place. */
+inline void
+Transform(Job & job, const FourierShape & shape, FourierDirection direction, const DeviceMemoryPointer & data)
+{
+  FourierTransform(job, shape, direction).Run(job, data, data);
+}
+
+/** What Transform() borrows from the device's pool while it runs. This plans the shape. */
+inline std::size_t
+GetScratchBytes(Job & job, const FourierShape & shape)
+{
+  return FourierTransform(job, shape, FourierDirection::Forward).GetScratchBytes();
+}
 
 } // namespace itk::accel
 

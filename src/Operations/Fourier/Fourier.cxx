@@ -1,0 +1,243 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "Operations/Fourier/Fourier.h"
+
+#include "Operations/Fourier/KnownAnswer.h"
+#include "Runtime/Counters.h"
+#include "Runtime/Error.h"
+
+#include <algorithm>
+#include <list>
+#include <map>
+
+namespace itk::accel
+{
+
+/** With a lock of its own, a slow plan holds up only the threads that need it. */
+struct SharedFourierPlan
+{
+  std::mutex                   mutex;
+  std::unique_ptr<FourierPlan> plan;
+
+  /** Set once every plan has failed its check, so that none is compiled again. */
+  bool isWrong{ false };
+};
+
+namespace
+{
+FourierProblem
+ProblemOf(const FourierShape & shape, FourierDirection direction)
+{
+  FourierProblem problem{ {}, shape.type, direction == FourierDirection::Inverse };
+  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+  {
+    const bool isTransformed = (shape.axes >> axis & 1U) != 0;
+    if (!isTransformed && !problem.axes.empty() && !problem.axes.back().isTransformed)
+    {
+      problem.axes.back().length *= shape.size[axis];
+    }
+    else if (shape.size[axis] > 1)
+    {
+      problem.axes.push_back({ shape.size[axis], isTransformed });
+    }
+  }
+  return problem;
+}
+
+/** Tells problems apart, in words that suit an error. Batch axes are in brackets. */
+std::string
+Describe(const FourierProblem & problem)
+{
+  std::string size;
+  for (const auto [length, isTransformed] : problem.axes)
+  {
+    size += (size.empty() ? "" : "x") + (isTransformed ? std::to_string(length) : '[' + std::to_string(length) + ']');
+  }
+  return (problem.isInverse ? "inverse " : "forward ") + std::string(NameOf(problem.type)) + " FFT of size " + size;
+}
+
+std::shared_ptr<SharedFourierPlan>
+FindPlan(const DeviceContext & device, const std::string & key)
+{
+  constexpr std::size_t mostPlans = 32;
+  using Plans = std::list<std::pair<std::string, std::shared_ptr<SharedFourierPlan>>>;
+  struct Cache
+  {
+    std::mutex                             mutex;
+    std::map<const DeviceContext *, Plans> devices;
+  };
+  // Never destroyed: filters may run after main.
+  static auto * const cache = new Cache;
+
+  // Declared before the lock, since destroying a plan may wait for the device.
+  Plans                 dropped;
+  const std::lock_guard lock(cache->mutex);
+  Plans &               plans = cache->devices[&device];
+  const auto match = std::find_if(plans.begin(), plans.end(), [&](const auto & entry) { return entry.first == key; });
+  if (match != plans.end())
+  {
+    plans.splice(plans.begin(), plans, match);
+  }
+  else
+  {
+    plans.emplace_front(key, std::make_shared<SharedFourierPlan>());
+  }
+  if (plans.size() > mostPlans)
+  {
+    dropped.splice(dropped.begin(), plans, std::prev(plans.end()));
+  }
+  return plans.front().second;
+}
+
+/** Memory for the commands that a job queues while this lives. Job::Allocate() would keep it until the job ends. */
+class Loan
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(Loan);
+
+  /** Takes nothing from the pool if the caller has memory of its own. */
+  Loan(Job & job, std::size_t bytes, const DeviceMemoryPointer & own)
+    : m_Job(job)
+    , m_IsBorrowed(!own && bytes > 0)
+    , m_Memory(m_IsBorrowed ? job.GetContext().GetPool().Acquire(bytes) : own)
+  {
+    if (m_IsBorrowed)
+    {
+      job.Await(*m_Memory);
+    }
+  }
+
+  ~Loan()
+  {
+    if (m_IsBorrowed)
+    {
+      m_Job.Drain();
+    }
+  }
+
+  const DeviceMemoryPointer &
+  Get() const
+  {
+    return m_Memory;
+  }
+
+  const Buffer *
+  GetBuffer() const
+  {
+    return m_Memory ? m_Memory->buffer.get() : nullptr;
+  }
+
+  /** Gives the memory back without waiting for the commands. */
+  void
+  End()
+  {
+    if (m_IsBorrowed)
+    {
+      m_Memory->lastUse = m_Job.GetLane().compute->Record();
+      m_IsBorrowed = false;
+    }
+  }
+
+private:
+  Job &               m_Job;
+  bool                m_IsBorrowed;
+  DeviceMemoryPointer m_Memory;
+};
+
+/** Returns null if no plan gives the known answer. */
+std::unique_ptr<FourierPlan>
+MakeCheckedPlan(Job & job, const FourierProblem & problem, const DeviceMemoryPointer & spare)
+{
+  Device &   device = job.GetContext().GetDevice();
+  const bool isCuda = job.GetProperties().name.rfind("cuda", 0) == 0;
+  const Loan data(job, problem.Numbers() * problem.NumberBytes(), spare);
+  for (int attempt = 0; attempt < (isCuda ? 1 : 2); ++attempt)
+  {
+    auto       plan = isCuda ? CreateCufftPlan(device, problem) : CreateVkFFTPlan(device, problem, attempt > 0);
+    const Loan scratch(job, plan->GetScratchBytes(), {});
+    const auto run = [&] {
+      plan->Run(*job.GetLane().compute, *data.GetBuffer(), *data.GetBuffer(), scratch.GetBuffer());
+    };
+    if (GivesKnownAnswer(job, problem, data.Get(), run))
+    {
+      return plan;
+    }
+  }
+  return nullptr;
+}
+} // namespace
+
+FourierTransform::FourierTransform(Job &                       job,
+                                   const FourierShape &        shape,
+                                   FourierDirection            direction,
+                                   const DeviceMemoryPointer & spare)
+  : m_Bytes(shape.Bytes())
+{
+  const FourierProblem problem = ProblemOf(shape, direction);
+  if (std::none_of(problem.axes.begin(), problem.axes.end(), [](const auto & axis) { return axis.isTransformed; }))
+  {
+    return;
+  }
+  const std::string description = Describe(problem);
+  m_Shared = FindPlan(job.GetContext(), description);
+
+  const std::lock_guard lock(m_Shared->mutex);
+  if (!m_Shared->plan && !m_Shared->isWrong)
+  {
+    m_Shared->plan = MakeCheckedPlan(job, problem, spare);
+    m_Shared->isWrong = !m_Shared->plan;
+  }
+  if (m_Shared->isWrong)
+  {
+    accelThrow("The device gave a wrong answer in a test of the ",
+               description,
+               ", so it is not used for that. Update its driver, or choose another device with ITK_ACCEL_DEVICE.");
+  }
+}
+
+std::size_t
+FourierTransform::GetScratchBytes() const
+{
+  return m_Shared ? m_Shared->plan->GetScratchBytes() : 0;
+}
+
+void
+FourierTransform::Run(Job &                       job,
+                      const DeviceMemoryPointer & from,
+                      const DeviceMemoryPointer & to,
+                      const DeviceMemoryPointer & scratch) const
+{
+  Queue & queue = *job.GetLane().compute;
+  if (!m_Shared)
+  {
+    if (from != to)
+    {
+      queue.Copy(*to->buffer, *from->buffer, m_Bytes);
+    }
+    return;
+  }
+  Loan loan(job, this->GetScratchBytes(), scratch);
+  {
+    const std::lock_guard lock(m_Shared->mutex);
+    m_Shared->plan->Run(queue, *from->buffer, *to->buffer, loan.GetBuffer());
+  }
+  ++counters.kernelLaunches;
+  loan.End();
+}
+
+} // namespace itk::accel
