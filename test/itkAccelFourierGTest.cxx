@@ -112,6 +112,12 @@ TEST_P(Fourier, TransformsAnyChoiceOfAxes)
   ExpectDefinition<double>(GetParam().device, { 9, 1, 8, 3 }, 0b0110, FourierDirection::Inverse);
 }
 
+TEST_P(Fourier, IsRightAtSizesThatPoCLMiscompiled)
+{
+  ExpectDefinition<float>(GetParam().device, { 320, 368 }, 0b11, FourierDirection::Forward);
+  ExpectDefinition<float>(GetParam().device, { 640, 372 }, 0b11, FourierDirection::Inverse);
+}
+
 TEST_P(Fourier, ThreadsShareAPlan)
 {
   std::vector<std::thread> threads;

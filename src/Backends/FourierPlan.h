@@ -82,9 +82,8 @@ protected:
 std::unique_ptr<FourierPlan>
 CreateCufftPlan(Device & device, const FourierProblem & problem);
 
-/** \param isCautious Trades speed for kernels that more compilers get right. */
 std::unique_ptr<FourierPlan>
-CreateVkFFTPlan(Device & device, const FourierProblem & problem, bool isCautious);
+CreateVkFFTPlan(Device & device, const FourierProblem & problem);
 
 } // namespace itk::accel
 

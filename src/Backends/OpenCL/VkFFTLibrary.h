@@ -24,6 +24,7 @@
 #include "Backends/OpenCL/OpenCLApi.h"
 #include "itkAccelImageView.h"
 
+#include <array>
 #include <cinttypes>
 #include <clocale>
 #include <cmath>
@@ -59,8 +60,6 @@ using cl_kernel = itk::accel::opencl::KernelHandle;
 
 #define clCreateBuffer itk::accel::opencl::GetApi().CreateBuffer
 #define clCreateCommandQueue itk::accel::opencl::GetApi().CreateCommandQueue
-#define clCreateKernel itk::accel::opencl::GetApi().CreateKernel
-#define clCreateProgramWithSource itk::accel::opencl::GetApi().CreateProgramWithSource
 #define clEnqueueNDRangeKernel itk::accel::opencl::GetApi().EnqueueNDRangeKernel
 #define clEnqueueReadBuffer itk::accel::opencl::GetApi().EnqueueReadBuffer
 #define clEnqueueWriteBuffer itk::accel::opencl::GetApi().EnqueueWriteBuffer
@@ -77,9 +76,37 @@ using cl_kernel = itk::accel::opencl::KernelHandle;
   itk::accel::opencl::GetApi().CreateProgramWithBinary(                          \
     context, count, devices, sizes, reinterpret_cast<const char **>(binaries), __VA_ARGS__)
 
-// Neither the compiler nor VkFFT may print.
-#define clBuildProgram(program, count, devices, options, ...) \
-  itk::accel::opencl::GetApi().BuildProgram(program, count, devices, "-w", __VA_ARGS__)
+// These three throw on failure, after which VkFFT would free its source twice.
+
+inline cl_program
+clCreateProgramWithSource(cl_context context, cl_uint, const char ** text, const size_t *, cl_int * status)
+{
+  // PoCL 7 repeats a load after later barriers instead of keeping its value, unless the memory is volatile.
+  std::array<const char *, 2> texts{ "#ifdef IS_CPU\n#define __local volatile __local\n#endif\n", *text };
+
+  cl_program program = itk::accel::opencl::GetApi().CreateProgramWithSource(context, 2, texts.data(), nullptr, status);
+  itk::accel::opencl::Check(*status, "create VkFFT's program");
+  return program;
+}
+
+inline cl_int
+clBuildProgram(cl_program program, cl_uint count, const cl_device_id * devices, const char *, void *, void *)
+{
+  using namespace itk::accel::opencl;
+  const bool isCPU = (Query<Flags>(GetApi().GetDeviceInfo, *devices, DeviceType) & DeviceTypeCPU) != 0;
+  Check(GetApi().BuildProgram(program, count, devices, isCPU ? "-w -DIS_CPU" : "-w", nullptr, nullptr),
+        "compile VkFFT's kernel");
+  return Success;
+}
+
+inline cl_kernel
+clCreateKernel(cl_program program, const char * name, cl_int * status)
+{
+  cl_kernel kernel = itk::accel::opencl::GetApi().CreateKernel(program, name, status);
+  itk::accel::opencl::Check(*status, "find VkFFT's kernel");
+  return kernel;
+}
+
 #define printf(...) static_cast<void>(0)
 // NOLINTEND(readability-identifier-naming)
 

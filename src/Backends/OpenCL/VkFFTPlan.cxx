@@ -44,6 +44,13 @@ CheckVkFFT(VkFFTResult result, const char * action)
   }
 }
 
+void
+Delete(VkFFTApplication * application)
+{
+  deleteVkFFT(application);
+  delete application;
+}
+
 DeviceId
 IdOf(Device & device)
 {
@@ -57,7 +64,7 @@ IdOf(Device & device)
 class VkFFTPlan : public FourierPlan
 {
 public:
-  VkFFTPlan(Device & device, const FourierProblem & problem, bool isCautious)
+  VkFFTPlan(Device & device, const FourierProblem & problem)
     : m_Context(static_cast<Context>(device.GetNativeContext()))
     , m_Device(IdOf(device))
     , m_IsInverse(problem.isInverse)
@@ -66,8 +73,11 @@ public:
     VkFFTConfiguration configuration{};
     configuration.context = &m_Context;
     configuration.device = &m_Device;
-    configuration.FFTdim = problem.axes.size();
-    for (std::size_t axis = 0; axis < problem.axes.size(); ++axis)
+
+    // VkFFT compiles kernels even for an axis that it is told to omit, but not for its batches.
+    configuration.FFTdim = problem.axes.size() - (problem.axes.back().isTransformed ? 0 : 1);
+    configuration.numberBatches = problem.Span(configuration.FFTdim, problem.axes.size());
+    for (std::size_t axis = 0; axis < configuration.FFTdim; ++axis)
     {
       configuration.size[axis] = problem.axes[axis].length;
       configuration.omitDimension[axis] = problem.axes[axis].isTransformed ? 0 : 1;
@@ -84,20 +94,14 @@ public:
     // Tabled twiddle factors are exact, where those of the hardware's sine lose a digit.
     configuration.useLUT = Tuned("VkLut", 1);
 
-    if (Tuned("VkCautious", isCautious ? 1 : 0) != 0)
-    {
-      configuration.fixMaxRaderPrimeFFT = configuration.fixMinRaderPrimeFFT = 17;
-      configuration.fixMaxRaderPrimeMult = configuration.fixMinRaderPrimeMult = 17;
-    }
     configuration.aimThreads = Tuned("VkAim", 0);
     configuration.coalescedMemory = Tuned("VkCoalesced", 0);
-    configuration.keepShaderCode = Tuned("VkKeep", 0);
 
     // VkFFT writes its kernels' constants with sprintf.
     const NumericLocaleScope locale;
-    CheckVkFFT(initializeVkFFT(&m_Application, configuration), "plan a transform");
+    CheckVkFFT(initializeVkFFT(m_Application.get(), configuration), "plan a transform");
 
-    const ::VkFFTPlan & plan = m_IsInverse ? *m_Application.localFFTPlan_inverse : *m_Application.localFFTPlan;
+    const ::VkFFTPlan & plan = m_IsInverse ? *m_Application->localFFTPlan_inverse : *m_Application->localFFTPlan;
     for (std::size_t axis = 0; axis < problem.axes.size(); ++axis)
     {
       if (problem.axes[axis].isTransformed && plan.numAxisUploads[axis] > 1)
@@ -107,8 +111,6 @@ public:
       }
     }
   }
-
-  ~VkFFTPlan() override { deleteVkFFT(&m_Application); }
 
   void
   Run(Queue & queue, const Buffer & from, const Buffer & to, const Buffer * scratch) override
@@ -128,26 +130,27 @@ public:
     launch.commandQueue = &handle;
     launch.buffer = &m_Data;
     launch.tempBuffer = &m_Scratch;
-    CheckVkFFT(VkFFTAppend(&m_Application, m_IsInverse ? 1 : -1, &launch), "run a transform");
+    CheckVkFFT(VkFFTAppend(m_Application.get(), m_IsInverse ? 1 : -1, &launch), "run a transform");
   }
 
 private:
-  Context          m_Context;
-  DeviceId         m_Device;
-  bool             m_IsInverse;
-  std::uint64_t    m_Bytes;
-  std::uint64_t    m_AnyScratchBytes{ std::uint64_t{ 1 } << 48 };
-  Memory           m_Data{ nullptr };
-  Memory           m_Scratch{ nullptr };
-  VkFFTApplication m_Application{};
+  Context       m_Context;
+  DeviceId      m_Device;
+  bool          m_IsInverse;
+  std::uint64_t m_Bytes;
+  std::uint64_t m_AnyScratchBytes{ std::uint64_t{ 1 } << 48 };
+  Memory        m_Data{ nullptr };
+  Memory        m_Scratch{ nullptr };
+
+  std::unique_ptr<VkFFTApplication, void (*)(VkFFTApplication *)> m_Application{ new VkFFTApplication{}, Delete };
 };
 } // namespace
 } // namespace opencl
 
 std::unique_ptr<FourierPlan>
-CreateVkFFTPlan(Device & device, const FourierProblem & problem, bool isCautious)
+CreateVkFFTPlan(Device & device, const FourierProblem & problem)
 {
-  return std::make_unique<opencl::VkFFTPlan>(device, problem, isCautious);
+  return std::make_unique<opencl::VkFFTPlan>(device, problem);
 }
 
 } // namespace itk::accel
@@ -155,7 +158,7 @@ CreateVkFFTPlan(Device & device, const FourierProblem & problem, bool isCautious
 #else
 
 std::unique_ptr<itk::accel::FourierPlan>
-itk::accel::CreateVkFFTPlan(Device &, const FourierProblem &, bool)
+itk::accel::CreateVkFFTPlan(Device &, const FourierProblem &)
 {
   accelThrow("An FFT on OpenCL needs VkFFT, and Accel was built without it. Build it with Accel_USE_VKFFT=ON.");
 }

@@ -34,7 +34,7 @@ struct SharedFourierPlan
   std::mutex                   mutex;
   std::unique_ptr<FourierPlan> plan;
 
-  /** Set once every plan has failed its check, so that none is compiled again. */
+  /** Set if the plan failed its check, so that it is not compiled again. */
   bool isWrong{ false };
 };
 
@@ -159,26 +159,20 @@ private:
   DeviceMemoryPointer m_Memory;
 };
 
-/** Returns null if no plan gives the known answer. */
+/** Returns null if the plan does not give the known answer. */
 std::unique_ptr<FourierPlan>
 MakeCheckedPlan(Job & job, const FourierProblem & problem, const DeviceMemoryPointer & spare)
 {
   Device &   device = job.GetContext().GetDevice();
   const bool isCuda = job.GetProperties().name.rfind("cuda", 0) == 0;
+  auto       plan = isCuda ? CreateCufftPlan(device, problem) : CreateVkFFTPlan(device, problem);
+
   const Loan data(job, problem.Numbers() * problem.NumberBytes(), spare);
-  for (int attempt = 0; attempt < (isCuda ? 1 : 2); ++attempt)
-  {
-    auto       plan = isCuda ? CreateCufftPlan(device, problem) : CreateVkFFTPlan(device, problem, attempt > 0);
-    const Loan scratch(job, plan->GetScratchBytes(), {});
-    const auto run = [&] {
-      plan->Run(*job.GetLane().compute, *data.GetBuffer(), *data.GetBuffer(), scratch.GetBuffer());
-    };
-    if (GivesKnownAnswer(job, problem, data.Get(), run))
-    {
-      return plan;
-    }
-  }
-  return nullptr;
+  const Loan scratch(job, plan->GetScratchBytes(), {});
+  const auto run = [&] {
+    plan->Run(*job.GetLane().compute, *data.GetBuffer(), *data.GetBuffer(), scratch.GetBuffer());
+  };
+  return GivesKnownAnswer(job, problem, data.Get(), run) ? std::move(plan) : nullptr;
 }
 } // namespace
 
