@@ -59,6 +59,14 @@ public:
   static int
   GetCoilAxis(const MetaDataDictionary & dictionary);
 
+  /** Likewise for BART's time axis. */
+  static int
+  GetTimeAxis(const MetaDataDictionary & dictionary);
+
+  /** Passes the two entries on to an image that was made from another, so that it is written with the same axes. */
+  static void
+  CopyAxes(const MetaDataDictionary & from, MetaDataDictionary & to);
+
   bool
   SupportsDimension(unsigned long dimension) override;
 

@@ -30,6 +30,7 @@ namespace itk::accel::cfl
 
 constexpr std::uint64_t AxisCount = 16;
 constexpr std::uint64_t CoilAxis = 3;
+constexpr std::uint64_t TimeAxis = 10;
 
 /** Sizes along axes, or the numbers of BART's axes. */
 using Numbers = std::vector<std::uint64_t>;

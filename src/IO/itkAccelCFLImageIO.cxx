@@ -209,6 +209,14 @@ StartOfRun(const ImageIOBase & io, const ImageIORegion & region)
   return last - first + 1 == static_cast<ImageIOBase::SizeType>(region.GetNumberOfPixels()) ? std::optional(first)
                                                                                             : std::nullopt;
 }
+
+int
+FindAxis(const MetaDataDictionary & dictionary, std::uint64_t bartAxis)
+{
+  const cfl::Numbers axes = AxesIn(dictionary);
+  const auto         found = std::find(axes.begin(), axes.end(), bartAxis);
+  return found == axes.end() ? -1 : static_cast<int>(found - axes.begin());
+}
 } // namespace
 
 AccelCFLImageIO::AccelCFLImageIO()
@@ -224,9 +232,26 @@ AccelCFLImageIO::~AccelCFLImageIO() = default;
 int
 AccelCFLImageIO::GetCoilAxis(const MetaDataDictionary & dictionary)
 {
-  const cfl::Numbers axes = AxesIn(dictionary);
-  const auto         found = std::find(axes.begin(), axes.end(), cfl::CoilAxis);
-  return found == axes.end() ? -1 : static_cast<int>(found - axes.begin());
+  return FindAxis(dictionary, cfl::CoilAxis);
+}
+
+int
+AccelCFLImageIO::GetTimeAxis(const MetaDataDictionary & dictionary)
+{
+  return FindAxis(dictionary, cfl::TimeAxis);
+}
+
+void
+AccelCFLImageIO::CopyAxes(const MetaDataDictionary & from, MetaDataDictionary & to)
+{
+  for (const char * key : { AxesKey, DimensionsKey })
+  {
+    to.Erase(key);
+    if (std::string text; ExposeMetaData(from, key, text))
+    {
+      EncapsulateMetaData(to, key, text);
+    }
+  }
 }
 
 bool
