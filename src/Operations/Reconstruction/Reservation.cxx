@@ -1,0 +1,65 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "Operations/Reconstruction/Reservation.h"
+
+#include "Runtime/Error.h"
+
+#include <algorithm>
+
+namespace itk::accel::mri
+{
+
+std::size_t
+Reservation::GetBytes() const
+{
+  std::size_t total = DevicePool::RoundedSize(m_SpareBytes);
+  for (const std::size_t bytes : m_Sizes)
+  {
+    total += DevicePool::RoundedSize(bytes);
+  }
+  return total;
+}
+
+bool
+Reservation::Acquire(Job & job)
+{
+  DevicePool &      pool = job.GetContext().GetPool();
+  const std::size_t largest = DevicePool::RoundedSize(*std::max_element(m_Sizes.begin(), m_Sizes.end()));
+  if (this->GetBytes() > pool.GetAvailableBytes() || largest > job.GetProperties().maximumAllocationBytes)
+  {
+    return false;
+  }
+  try
+  {
+    m_Workspace.emplace(pool, m_Sizes);
+  }
+  catch (const DeviceMemoryError &)
+  {
+    return false;
+  }
+  for (std::size_t i = 0; i < m_Buffers.size(); ++i)
+  {
+    if ((*m_Buffers[i] = (*m_Workspace)[i]))
+    {
+      job.Use(*m_Buffers[i]);
+    }
+  }
+  return true;
+}
+
+} // namespace itk::accel::mri
