@@ -20,10 +20,12 @@
 #ifdef __CUDACC_RTC__
 #  define AtomicAdd(address, value) atomicAdd(address, value)
 #  define AtomicOr(address, value) atomicOr(address, value)
+#  define AtomicMin(address, value) atomicMin(address, value)
 #  define AtomicCompareExchange(address, expected, value) atomicCAS(address, expected, value)
 #else
 #  define AtomicAdd(address, value) atomic_add(address, value)
 #  define AtomicOr(address, value) atomic_or(address, value)
+#  define AtomicMin(address, value) atomic_min(address, value)
 #  define AtomicCompareExchange(address, expected, value) atomic_cmpxchg(address, expected, value)
 #endif
 
@@ -57,4 +59,28 @@ SetBitOfWarp(ACCEL_GLOBAL UInt32 * word, Int32 bit, bool isSet)
     AtomicOr(word, 1U << bit);
   }
 #endif
+}
+
+// Lowers a word in global memory to `value` if that is less. With more than one thread in the group, all 32 threads of
+// a warp must call it together, with the same word.
+ACCEL_FUNCTION void
+LowerToLeastOfWarp(ACCEL_GLOBAL UInt32 * word, UInt32 value)
+{
+#if defined(ACCEL_PTX) && THREADS % 32 == 0
+#  if __CUDA_ARCH__ >= 800
+  asm volatile("redux.sync.min.u32 %0, %0, 0xffffffff;" : "+r"(value));
+#  else
+  for (Int32 distance = 16; distance > 0; distance /= 2)
+  {
+    UInt32 other;
+    asm volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(other) : "r"(value), "r"(distance));
+    value = min(value, other);
+  }
+#  endif
+  if (ThreadIndex() % 32 != 0)
+  {
+    return;
+  }
+#endif
+  AtomicMin(word, value);
 }

@@ -56,3 +56,12 @@ DotHalvesHigh(UInt32 values, UInt32 weights, UInt32 sum)
 {
   ACCEL_DOT("dp2a.hi.u32.u32", (values & 0xFFFF) * (weights >> 16 & 0xFF) + (values >> 16) * (weights >> 24));
 }
+
+// Four signed bytes by four signed bytes.
+ACCEL_FUNCTION Int32
+DotBothSignedBytes(UInt32 values, UInt32 weights, Int32 sum)
+{
+#define ACCEL_SIGNED_PRODUCT(i) (((Int32)(values << 8 * (i)) >> 24) * ((Int32)(weights << 8 * (i)) >> 24))
+  ACCEL_DOT("dp4a.s32.s32",
+            ACCEL_SIGNED_PRODUCT(0) + ACCEL_SIGNED_PRODUCT(1) + ACCEL_SIGNED_PRODUCT(2) + ACCEL_SIGNED_PRODUCT(3));
+}

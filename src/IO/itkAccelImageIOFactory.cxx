@@ -18,6 +18,7 @@
 #include "itkAccelImageIOFactory.h"
 
 #include "itkAccelCFLImageIO.h"
+#include "itkAccelMMPImageIO.h"
 #include "itkVersion.h"
 
 namespace itk
@@ -33,6 +34,7 @@ AccelImageIOFactory::AddFormat(const char * className, const char * description)
 AccelImageIOFactory::AccelImageIOFactory()
 {
   this->AddFormat<AccelCFLImageIO>("itkAccelCFLImageIO", "BART's .cfl and .hdr files");
+  this->AddFormat<AccelMMPImageIO>("itkAccelMMPImageIO", "Images coded by the Multidimensional Multiscale Parser");
 }
 
 const char *

@@ -1,0 +1,150 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+#include "IO/MMP/LossyEncoder.h"
+
+#include "IO/MMP/Tones.h"
+
+#include <cmath>
+
+namespace itk::accel::mmp
+{
+namespace
+{
+/** More would flush the dictionary before its patterns are used. The blocks of large waves take turns. */
+constexpr std::size_t PatternsOfWave = 1024;
+
+Int64
+BoundWave(const Raster & image)
+{
+  const Int64 columns = (image.width + BlockSide - 1) / BlockSide;
+  const Int64 rows = (image.height + BlockSide - 1) / BlockSide;
+  return columns * rows * image.slices / max<Int64>(max(columns, rows), image.slices) * image.channels;
+}
+
+/** Whether an image is mostly flat, and what changes there are, are mostly steps of high contrast. */
+bool
+IsDrawing(const Raster & image, Int32 range)
+{
+  constexpr Int64     wantedRows = 256;
+  const Int64         allRows = image.CountRows();
+  std::vector<UInt16> row(min(image.width, 1 << 14));
+  Int64               flatness = 0;
+  Int64               steepness = 0;
+  for (Int64 index = 0; index < allRows; index += allRows / wantedRows | 1)
+  {
+    image.Read(image.StartOfRow(index), 0, 0, static_cast<Int32>(row.size()), 1, row.data(), 0);
+    for (std::size_t x = 1; x < row.size(); ++x)
+    {
+      const Int32 change = std::abs(row[x] - row[x - 1]);
+      flatness += change == 0 ? 1 : -1;
+      steepness += 4 * change > range ? change : -2 * change;
+    }
+  }
+  return flatness > 0 && steepness > 0;
+}
+} // namespace
+
+LossyEncoder::LossyEncoder(DeviceContext & device, const Header & header, const void * samples)
+  : m_Header(header)
+  , m_Tones(Tones(header).Tabulate())
+  , m_Source(header, const_cast<void *>(samples), m_Tones.data())
+  , m_DecodedSamples(header.CountPixels() * header.channels / (header.isWide ? 1 : 2) + 1)
+  , m_Decoded(header, m_DecodedSamples.data())
+  , m_IsDrawing(IsDrawing(m_Source, header.range))
+  , m_Smoother(header)
+  , m_Job(device, nullptr)
+  , m_Planner(m_Job, BoundWave(m_Source))
+{
+  m_Header.isLossy = true;
+}
+
+Bytes
+LossyEncoder::Encode(Int64 lambda)
+{
+  // Flat patterns lie three such roots apart, and near copies are those within a cell of one and a half.
+  const double root = std::sqrt(static_cast<double>(lambda) / 16);
+  m_Header.pixelStep = static_cast<Int32>(min<double>(16 * 3 * root, LargestPixelStep));
+  m_Header.fineness = static_cast<Int32>(Shelf::Exact / std::clamp(1.5 * root, 1.0, 1 + m_Header.range / 4.0));
+
+  RangeEncoder encoder;
+  m_Planner.BeginFile(m_Header, lambda, m_IsDrawing);
+  this->CodeBlocks(encoder);
+  m_Smoother = Smoother(m_Header);
+  m_Smoother.Fit(m_Decoded, m_Source);
+  m_Smoother.Code(encoder);
+  return AssembleFile(m_Header, encoder.Finish());
+}
+
+void
+LossyEncoder::CodeBlocks(RangeEncoder & encoder)
+{
+  LossyCoder             coder(m_Header, m_Decoded);
+  std::vector<BlockTask> tasks;
+  std::size_t            nextToKeep = 0;
+  while (coder.BeginWave())
+  {
+    m_Planner.BeginWave(coder);
+    const std::vector<Block> & wave = coder.GetWave();
+    const std::size_t          firstToKeep = nextToKeep < wave.size() ? nextToKeep : 0;
+    for (std::size_t first = 0; first < wave.size(); first += tasks.size())
+    {
+      tasks.resize(min(wave.size() - first, m_Planner.GetBatchSize()));
+      for (std::size_t i = 0; i < tasks.size(); ++i)
+      {
+        const Block & block = wave[first + i];
+        coder.Describe(block, tasks[i]);
+        m_Source.ReadPadded(block, tasks[i].window + WindowSide + 1, WindowSide);
+
+        // Red and blue inherit the errors of green.
+        tasks[i].importance = m_Source.channels > 1 && block.channel == 0 ? 2 : 1;
+      }
+      const std::vector<BlockPlan> & plans = m_Planner.Plan(tasks);
+      for (std::size_t i = 0; i < tasks.size(); ++i)
+      {
+        const bool keeps = first + i >= firstToKeep && coder.CountKeptPatterns() < PatternsOfWave;
+        coder.Code(encoder, wave[first + i], tasks[i], plans[i], keeps);
+        nextToKeep = keeps ? first + i + 1 : nextToKeep;
+      }
+    }
+    nextToKeep = nextToKeep < wave.size() ? nextToKeep : 0;
+  }
+}
+
+double
+LossyEncoder::MeasureError()
+{
+  m_Smoother.Apply(m_Decoded);
+  std::vector<UInt16> source(m_Source.width);
+  std::vector<UInt16> decoded(m_Source.width);
+  double              sum = 0;
+  for (Int64 row = 0; row < m_Source.CountRows(); ++row)
+  {
+    m_Source.Read(m_Source.StartOfRow(row), 0, 0, m_Source.width, 1, source.data(), 0);
+    m_Decoded.Read(m_Source.StartOfRow(row), 0, 0, m_Source.width, 1, decoded.data(), 0);
+    Int64 ofRow = 0;
+    for (std::size_t x = 0; x < source.size(); ++x)
+    {
+      const Int64 error = source[x] - decoded[x];
+      ofRow += error * error;
+    }
+    sum += static_cast<double>(ofRow);
+  }
+  return sum;
+}
+
+} // namespace itk::accel::mmp
