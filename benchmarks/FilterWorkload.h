@@ -79,15 +79,18 @@ public:
 
   /** \param configure Sets a filter's parameters.
    * \param reference The end of a pipeline that computes the same from the input, with stock ITK if that can.
-   * \param tolerance The largest difference from the reference that passes. */
+   * \param tolerance The largest difference from the reference that passes.
+   * \param relativeTolerance Adds that share of the reference's value to it. */
   FilterWorkload(typename InputImageType::Pointer input,
                  std::function<void(TFilter *)>   configure,
                  Reference                        reference,
-                 double                           tolerance)
+                 double                           tolerance,
+                 double                           relativeTolerance = 0)
     : m_Input(std::move(input))
     , m_Configure(std::move(configure))
     , m_Reference(std::move(reference))
     , m_Tolerance(tolerance)
+    , m_RelativeTolerance(relativeTolerance)
   {}
 
   double
@@ -224,7 +227,9 @@ private:
     }
     for (const auto & [box, expected] : m_Rods)
     {
-      const auto isClose = [&](double a, double b) { return std::abs(a - b) <= m_Tolerance; };
+      const auto isClose = [&](double a, double b) {
+        return std::abs(a - b) <= m_Tolerance + m_RelativeTolerance * std::abs(a);
+      };
       if (!std::equal(expected.begin(), expected.end(), ValuesIn(actual, box).begin(), isClose))
       {
         throw std::runtime_error("The output differs from the reference.");
@@ -250,6 +255,7 @@ private:
   std::function<void(TFilter *)>                   m_Configure;
   Reference                                        m_Reference;
   double                                           m_Tolerance;
+  double                                           m_RelativeTolerance;
   std::vector<std::pair<Box, std::vector<double>>> m_Rods;
 };
 
