@@ -21,10 +21,8 @@
 #include "itksys/MD5.h"
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
 #include <random>
-#include <sstream>
 #include <tuple>
 #include <vector>
 
@@ -67,10 +65,8 @@ DiskCache::Load(const std::string & key) const
   {
     return {};
   }
-  const fs::path     path = this->PathOf(key);
-  std::ostringstream stream;
-  stream << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string content = stream.str();
+  const fs::path    path = this->PathOf(key);
+  const std::string content = ReadPrivateFile(path);
   std::string       binary = content.substr(std::min(DigestLength, content.size()));
   if (content.compare(0, DigestLength, Digest(key + binary)) != 0)
   {
@@ -89,13 +85,9 @@ DiskCache::Store(const std::string & key, const std::string & binary) const
     return;
   }
   // With the same extension, a file that a killed process leaves behind is evicted like any other.
-  const fs::path temporary = this->PathOf(key + std::to_string(std::random_device()()));
-  std::ofstream  file(temporary, std::ios::binary);
-  file << Digest(key + binary) << binary;
-  file.close();
-
+  const fs::path  temporary = this->PathOf(key + std::to_string(std::random_device()()));
   std::error_code ignored;
-  if (file)
+  if (WritePrivateFile(temporary, Digest(key + binary) + binary))
   {
     fs::rename(temporary, this->PathOf(key), ignored);
   }

@@ -22,12 +22,15 @@
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <clocale>
+#include <cstdio>
 #include <cstring>
 #include <memory>
 
 #ifndef _WIN32
+#  include <fcntl.h>
 #  include <pthread.h>
 #  include <sys/mman.h>
 #  include <sys/stat.h>
@@ -67,6 +70,48 @@ ToolkitFiles(const std::string & name, int newest, int oldest, [[maybe_unused]] 
 #endif
   }
   return files;
+}
+
+#ifndef _WIN32
+bool
+IsPrivate(const struct stat & status)
+{
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+#endif
+
+struct FileCloser
+{
+  void
+  operator()(std::FILE * file) const
+  {
+    std::fclose(file);
+  }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+File
+OpenPrivateFile(const std::filesystem::path & path, bool creates)
+{
+#ifdef _WIN32
+  return File(_wfopen(path.c_str(), creates ? L"wbx" : L"rb"));
+#else
+  // What counts is the file that was opened, whoever may have swapped the folder since it was checked.
+  const int flags = (creates ? O_WRONLY | O_CREAT | O_EXCL : O_RDONLY | O_NONBLOCK) | O_CLOEXEC | O_NOFOLLOW;
+  const int descriptor = open(path.c_str(), flags, S_IRUSR | S_IWUSR);
+  if (descriptor < 0)
+  {
+    return nullptr;
+  }
+  struct stat status = {};
+  const bool  isTrusted = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && IsPrivate(status);
+  File        file(isTrusted ? fdopen(descriptor, creates ? "wb" : "rb") : nullptr);
+  if (!file)
+  {
+    close(descriptor);
+  }
+  return file;
+#endif
 }
 } // namespace
 
@@ -188,9 +233,31 @@ MakePrivateDirectory(const std::filesystem::path & directory)
   return !error;
 #else
   struct stat status = {};
-  return stat(directory.c_str(), &status) == 0 && status.st_uid == geteuid() &&
-         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+  return stat(directory.c_str(), &status) == 0 && IsPrivate(status);
 #endif
+}
+
+std::string
+ReadPrivateFile(const std::filesystem::path & path)
+{
+  std::string content;
+  if (const File file = OpenPrivateFile(path, false))
+  {
+    std::array<char, 1 << 14> block{};
+    for (std::size_t bytes = block.size(); bytes == block.size(); content.append(block.data(), bytes))
+    {
+      bytes = std::fread(block.data(), 1, block.size(), file.get());
+    }
+  }
+  return content;
+}
+
+bool
+WritePrivateFile(const std::filesystem::path & path, const std::string & content)
+{
+  const File file = OpenPrivateFile(path, true);
+  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
+         std::fflush(file.get()) == 0;
 }
 
 void

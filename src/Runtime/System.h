@@ -108,6 +108,14 @@ UserCacheDirectory();
 bool
 MakePrivateDirectory(const std::filesystem::path & directory);
 
+/** A file's content. Empty unless it is a regular file that only this user can write. */
+std::string
+ReadPrivateFile(const std::filesystem::path & path);
+
+/** Creates a file that no other user can read or write. Returns false if it exists, or was not written whole. */
+bool
+WritePrivateFile(const std::filesystem::path & path, const std::string & content);
+
 /** Like memcpy, but writes to memory without first reading the target into the cache. */
 void
 CopyPastCache(std::byte * to, const std::byte * from, std::size_t bytes);
