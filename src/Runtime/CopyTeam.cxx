@@ -54,18 +54,18 @@ private:
   std::atomic<bool> m_IsHeld{ false };
 };
 
-/** A piece without a region stands for touching the pages at `staging`. */
-void
-Perform(const StagingCopy & piece)
+/** A copy, or a task that stands in for it and counts as its bytes. */
+struct Piece : StagingCopy
 {
-  if (piece.region == nullptr)
+  const std::function<void()> * task{ nullptr };
+};
+
+void
+Perform(const Piece & piece)
+{
+  if (piece.task != nullptr)
   {
-    constexpr std::size_t pageBytes = 4096;
-    for (std::size_t offset = 0; offset < piece.end - piece.begin; offset += pageBytes)
-    {
-      volatile std::byte & byte = piece.staging[offset];
-      byte = std::byte{};
-    }
+    (*piece.task)();
     return;
   }
   // The ring stays in the cache, where the bus reads it. An image would only push it out.
@@ -86,7 +86,7 @@ class Team
 {
 public:
   void
-  Push(const StagingCopy & piece)
+  Push(const Piece & piece)
   {
     const std::lock_guard lock(m_QueueLock);
     m_Queue.push_back(piece);
@@ -106,7 +106,7 @@ public:
     {
       return false;
     }
-    const StagingCopy piece = m_Queue.front();
+    const Piece piece = m_Queue.front();
     m_Queue.pop_front();
     --m_Queued;
     lock.unlock();
@@ -125,12 +125,20 @@ public:
       return;
     }
     const std::lock_guard lock(m_SleepMutex);
+    try
+    {
+      for (; m_Threads < helpers; ++m_Threads)
+      {
+        std::thread([this] { this->Work(); }).detach();
+      }
+    }
+    catch (const std::system_error &)
+    {
+      // The process may start no more threads. Those who wait for a copy do it themselves.
+      helpers = m_Threads;
+    }
     m_Summoned += helpers - std::min<unsigned int>(helpers, m_Awake);
     m_Awake = std::max<unsigned int>(helpers, m_Awake);
-    for (; m_Threads < m_Awake; ++m_Threads)
-    {
-      std::thread([this] { this->Work(); }).detach();
-    }
     m_Wake.notify_one();
   }
 
@@ -163,7 +171,7 @@ private:
   }
 
   SpinLock                 m_QueueLock;
-  std::deque<StagingCopy>  m_Queue;
+  std::deque<Piece>        m_Queue;
   std::atomic<std::size_t> m_Queued{ 0 };
 
   std::mutex                m_SleepMutex;
@@ -189,7 +197,7 @@ SubmitCopy(const StagingCopy & copy, unsigned int helpers)
   const std::size_t     share = (copy.end - copy.begin) / (helpers + 1) / (4 * kibibyte) * (4 * kibibyte);
   const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 512) * kibibyte);
 
-  StagingCopy piece = copy;
+  Piece piece{ copy };
   for (; piece.begin < copy.end; piece.begin = piece.end, piece.staging += pieceBytes)
   {
     piece.end = std::min(piece.begin + pieceBytes, copy.end);
@@ -199,15 +207,34 @@ SubmitCopy(const StagingCopy & copy, unsigned int helpers)
 }
 
 void
-TouchPages(std::byte * memory, std::size_t bytes, unsigned int helpers)
+RunOnTeam(std::size_t count, unsigned int helpers, const std::function<void(std::size_t)> & task)
 {
+  std::atomic<std::size_t>    next{ 0 };
+  std::once_flag              hasFailed;
+  std::exception_ptr          failure;
+  const std::function<void()> work = [&] {
+    try
+    {
+      for (std::size_t number = next++; number < count; number = next++)
+      {
+        task(number);
+      }
+    }
+    catch (...)
+    {
+      next = count;
+      std::call_once(hasFailed, [&] { failure = std::current_exception(); });
+    }
+  };
+
+  helpers = std::min<std::size_t>(helpers, std::max<std::size_t>(count, 1) - 1);
   std::atomic<std::size_t> remaining{ 0 };
-  for (std::size_t begin = 0, end = 0; begin < bytes; begin = end)
+  for (unsigned int helper = 0; helper < helpers; ++helper)
   {
-    end = std::min(begin + HugePageBytes - reinterpret_cast<std::uintptr_t>(memory + begin) % HugePageBytes, bytes);
-    GetTeam().Push({ nullptr, begin, end, memory + begin, Direction::Download, &remaining });
+    GetTeam().Push({ { nullptr, 0, 1, nullptr, Direction::Download, &remaining }, &work });
   }
   GetTeam().Summon(helpers);
+  work();
   while (remaining != 0)
   {
     if (!HelpCopy())
@@ -215,6 +242,25 @@ TouchPages(std::byte * memory, std::size_t bytes, unsigned int helpers)
       std::this_thread::yield();
     }
   }
+  if (failure)
+  {
+    std::rethrow_exception(failure);
+  }
+}
+
+void
+TouchPages(std::byte * memory, std::size_t bytes, unsigned int helpers)
+{
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(memory) % HugePageBytes;
+  RunOnTeam((lead + bytes + HugePageBytes - 1) / HugePageBytes, helpers, [&](std::size_t page) {
+    constexpr std::size_t pageBytes = 4096;
+    const std::size_t     end = std::min((page + 1) * HugePageBytes - lead, bytes);
+    for (std::size_t offset = std::max(page * HugePageBytes, lead) - lead; offset < end; offset += pageBytes)
+    {
+      volatile std::byte & byte = memory[offset];
+      byte = std::byte{};
+    }
+  });
 }
 
 bool

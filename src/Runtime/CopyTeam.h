@@ -25,6 +25,7 @@
 #include "Runtime/HostRegion.h"
 
 #include <atomic>
+#include <functional>
 
 namespace itk::accel
 {
@@ -46,6 +47,10 @@ struct StagingCopy
 /** Queues a copy in pieces, and sees that up to `helpers` threads of the team are awake. */
 void
 SubmitCopy(const StagingCopy & copy, unsigned int helpers);
+
+/** Calls a function with each number below a count, on this thread and on up to `helpers` others, and waits. */
+void
+RunOnTeam(std::size_t count, unsigned int helpers, const std::function<void(std::size_t)> & task);
 
 /** Writes to each page of new memory, a huge page to a thread, and waits. */
 void

@@ -38,17 +38,6 @@ CompileSeconds(const DeviceProperties & device)
   return device.isCPU ? 1.5 : 0.3;
 }
 
-double
-DeviceSeconds(const DeviceProperties & device, const Demands & demands, const ImageView & output)
-{
-  constexpr double callSeconds = 80e-6;
-  constexpr double bytesPerSecond = 8e9;
-  const double     operationsPerSecond = device.computeUnits * (device.isCPU ? 4e9 : 1e10);
-  const auto       pixels = static_cast<double>(output.buffered.Pixels());
-  return callSeconds + static_cast<double>(output.Bytes()) / bytesPerSecond +
-         pixels * demands.operationsPerPixel / operationsPerSecond;
-}
-
 /** Counts the time that a device would have saved, and spends it on starting one and on compiling. */
 struct Ledger
 {
@@ -93,7 +82,7 @@ ChooseByCost(const Demands & demands, const ImageView & output, unsigned int sto
     return { nullptr, canStart ? "no device is present" : "the work so far would not repay starting a device" };
   }
 
-  const double gain = stockSeconds - DeviceSeconds(device->GetProperties(), demands, output);
+  const double gain = stockSeconds - EstimateSeconds(device->GetProperties(), demands, output);
   if (gain <= 0.0)
   {
     return { nullptr, "the work is too small to repay the trip to a device" };
@@ -119,8 +108,32 @@ ChooseByCost(const Demands & demands, const ImageView & output, unsigned int sto
   return { device, {} };
 }
 
-
+/** Leads with the device that holds an image, or else with a GPU, since some work cannot be shared. */
+DeviceChoice
+ChooseFromList(std::vector<DeviceContext *> devices, const Demands & demands, const DeviceContext * holder)
+{
+  const auto isUnable = [&](const DeviceContext * device) {
+    return demands.needsDouble && !device->GetProperties().hasDouble;
+  };
+  const auto rankOf = [&](const DeviceContext * device) {
+    return std::tuple(isUnable(device), device != holder, device->GetProperties().isCPU);
+  };
+  std::stable_sort(devices.begin(), devices.end(), [&](auto * a, auto * b) { return rankOf(a) < rankOf(b); });
+  devices.erase(std::find_if(devices.begin() + 1, devices.end(), isUnable), devices.end());
+  return { devices.front(), {}, devices };
+}
 } // namespace
+
+double
+EstimateSeconds(const DeviceProperties & device, const Demands & demands, const ImageView & output)
+{
+  constexpr double callSeconds = 80e-6;
+  constexpr double bytesPerSecond = 8e9;
+  const double     operationsPerSecond = device.computeUnits * (device.isCPU ? 4e9 : 1e10);
+  const auto       pixels = static_cast<double>(output.buffered.Pixels());
+  return callSeconds + static_cast<double>(output.Bytes()) / bytesPerSecond +
+         pixels * demands.operationsPerPixel / operationsPerSecond;
+}
 
 DeviceContext &
 FindAbleDevice(const Demands & demands)
@@ -163,10 +176,10 @@ ChooseDevice(const std::string & setting,
     return { nullptr, "the device is set to itk" };
   }
 
-  DeviceChoice choice{ FindNamedDevice(setting), {} };
-  if (choice.device == nullptr)
+  DeviceChoice choice{ holder, {} };
+  if (FindNamedDevice(setting) != nullptr)
   {
-    choice.device = holder;
+    choice = ChooseFromList(FindDevices(Resolve(setting)), demands, holder);
   }
   if (choice.device == nullptr)
   {

@@ -28,9 +28,16 @@ struct DeviceChoice
   /** Null for ITK's own code, with the reason for it. */
   DeviceContext * device{ nullptr };
   std::string     reason;
+
+  /** If a device was named: it, and then the others of the list that can do the work. */
+  std::vector<DeviceContext *> listed{};
 };
 
-/** The device that a filter's setting names, or null for "auto" and "itk". Throws if it is missing. */
+/** A guess from the device's size, which leans against it. */
+double
+EstimateSeconds(const DeviceProperties & device, const Demands & demands, const ImageView & output);
+
+/** The first device that a filter's setting names, or null for "auto" and "itk". Throws if any is missing. */
 DeviceContext *
 FindNamedDevice(const std::string & setting);
 

@@ -56,6 +56,10 @@ DeviceContext::TakeLane()
 void
 DeviceContext::ReturnLane(std::unique_ptr<Lane> lane)
 {
+  for (Channel * channel : { &lane->upload, &lane->download })
+  {
+    channel->ringBytes = channel->isPinned ? channel->ringBytes : 0;
+  }
   const std::lock_guard lock(m_Mutex);
   m_IdleLanes.push_back(std::move(lane));
 }

@@ -33,6 +33,9 @@ struct Channel
   std::unique_ptr<Queue>        queue;
   std::unique_ptr<PinnedBuffer> ring;
   std::size_t                   ringBytes{ 0 };
+
+  /** If not, the ring is ordinary memory, and the next update asks the device again. */
+  bool isPinned{ false };
 };
 
 /** What one update needs to itself, so that updates on separate threads overlap. */

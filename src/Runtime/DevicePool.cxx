@@ -24,6 +24,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace itk::accel
 {
@@ -31,6 +32,8 @@ namespace
 {
 /** An observer may run a filter inside another's pass. That thread must not wait for its own workspace. */
 thread_local unsigned int workspacesOfThisThread = 0;
+
+thread_local DevicePool::Ceiling * ceilingOfThisThread = nullptr;
 
 std::size_t
 RoundedTotal(const std::vector<std::size_t> & sizes)
@@ -58,6 +61,39 @@ DevicePool::Workspace::~Workspace()
   m_Pool.m_Released.notify_all();
 }
 
+DevicePool::Ceiling::Ceiling(DevicePool & pool)
+  : m_Pool(pool)
+  , m_Outer(std::exchange(ceilingOfThisThread, this))
+{}
+
+DevicePool::Ceiling::~Ceiling()
+{
+  ceilingOfThisThread = m_Outer;
+}
+
+bool
+DevicePool::Ceiling::Lower()
+{
+  const Lock lock(m_Pool.m_Mutex);
+  if (m_HasNewRefusal)
+  {
+    m_LimitBytes -= (m_LimitBytes - std::min(m_LimitBytes, m_Pool.m_LeasedBytes)) / 4;
+  }
+  return std::exchange(m_HasNewRefusal, false);
+}
+
+DevicePool::Ceiling *
+DevicePool::FindCeiling() const
+{
+  return ceilingOfThisThread != nullptr && &ceilingOfThisThread->m_Pool == this ? ceilingOfThisThread : nullptr;
+}
+
+bool
+DevicePool::IsThisThreadInPass()
+{
+  return workspacesOfThisThread > 0;
+}
+
 std::size_t
 DevicePool::RoundedSize(std::size_t bytes)
 {
@@ -72,9 +108,11 @@ DevicePool::RoundedSize(std::size_t bytes)
 std::size_t
 DevicePool::GetLimit() const
 {
-  const std::uint64_t memory = m_Context.GetProperties().memoryBytes;
-  const std::uint64_t limit = AccelConfiguration::GetMemoryLimit();
-  return limit != 0 ? std::min(limit, memory) : memory / 4 * 3;
+  const std::uint64_t   memory = m_Context.GetProperties().memoryBytes;
+  const std::uint64_t   limit = AccelConfiguration::GetMemoryLimit();
+  const Ceiling * const ceiling = this->FindCeiling();
+  return std::min<std::uint64_t>(limit != 0 ? std::min(limit, memory) : memory / 4 * 3,
+                                 ceiling != nullptr ? ceiling->m_LimitBytes : SIZE_MAX);
 }
 
 std::size_t
@@ -159,11 +197,26 @@ DevicePool::Allocate(std::size_t bytes)
   catch (const DeviceMemoryError &)
   {
     this->ShrinkIdle(0);
-    memory->buffer = m_Context.GetDevice().Allocate(bytes);
+    try
+    {
+      memory->buffer = m_Context.GetDevice().Allocate(bytes);
+    }
+    catch (const DeviceMemoryError &)
+    {
+      if (Ceiling * const ceiling = this->FindCeiling())
+      {
+        ceiling->m_RefusedBytes = m_LeasedBytes + bytes;
+        ceiling->m_LimitBytes = m_LeasedBytes + bytes / 4 * 3;
+        ceiling->m_HasNewRefusal = true;
+      }
+      throw;
+    }
   }
   ++counters.deviceAllocations;
   const std::uint64_t held = counters.deviceBytes += bytes;
-  counters.peakDeviceBytes = std::max(counters.peakDeviceBytes.load(), held);
+  for (std::uint64_t peak = 0; peak < held && !counters.peakDeviceBytes.compare_exchange_weak(peak, held);)
+  {
+  }
   return memory;
 }
 

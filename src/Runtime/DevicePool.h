@@ -68,6 +68,42 @@ public:
     std::size_t                      m_Bytes{ 0 };
   };
 
+  /** While it lives, an allocation that the device refuses lowers the limit that this thread sees. So whatever plans by
+   * GetAvailableBytes() finds the memory that is really free by trying again. */
+  class Ceiling
+  {
+  public:
+    ITK_DISALLOW_COPY_AND_MOVE(Ceiling);
+
+    explicit Ceiling(DevicePool & pool);
+    ~Ceiling();
+
+    /** The total that the device last refused, or 0. */
+    std::size_t
+    GetRefusedBytes() const
+    {
+      return m_RefusedBytes;
+    }
+
+    /** Takes a quarter off what the refused work may hold. Returns false if there was no refusal since the last call.
+     */
+    bool
+    Lower();
+
+  private:
+    friend DevicePool;
+
+    DevicePool & m_Pool;
+    Ceiling *    m_Outer;
+    std::size_t  m_LimitBytes{ SIZE_MAX };
+    std::size_t  m_RefusedBytes{ 0 };
+    bool         m_HasNewRefusal{ false };
+  };
+
+  /** Whether this thread holds a workspace, as it does when an observer runs a filter. */
+  static bool
+  IsThisThreadInPass();
+
   explicit DevicePool(DeviceContext & context)
     : m_Context(context)
   {}
@@ -111,6 +147,9 @@ private:
 
   std::size_t
   GetUnleasedBytes() const;
+
+  Ceiling *
+  FindCeiling() const;
 
   DeviceContext &                          m_Context;
   std::mutex                               m_Mutex;

@@ -94,9 +94,40 @@ GetBackends()
   return *backends;
 }
 
+struct Unlisted
+{
+  std::mutex                   mutex;
+  std::vector<DeviceContext *> devices;
+
+  std::vector<DeviceContext *>
+  Get()
+  {
+    if (IsForkOfDriverProcess())
+    {
+      return {};
+    }
+    const std::lock_guard lock(mutex);
+    return devices;
+  }
+};
+
+Unlisted &
+GetUnlisted()
+{
+  static auto * const unlisted = new Unlisted;
+  return *unlisted;
+}
+
 DeviceContext &
 FindOneDevice(const std::string & name)
 {
+  for (DeviceContext * device : GetUnlisted().Get())
+  {
+    if (device->GetProperties().name == name)
+    {
+      return *device;
+    }
+  }
   const std::size_t colon = name.find(':');
   const std::string kind = colon == std::string::npos ? "0" : name.substr(colon + 1);
   const bool        isNumber = !kind.empty() && kind.find_first_not_of("0123456789") == std::string::npos;
@@ -138,14 +169,17 @@ std::vector<DeviceContext *>
 ListOpenDevices()
 {
   std::vector<DeviceContext *> devices;
+  const auto                   addOpen = [&](const std::vector<DeviceContext *> & present) {
+    std::copy_if(present.begin(), present.end(), std::back_inserter(devices), std::mem_fn(&DeviceContext::IsOpen));
+  };
   for (Backend & backend : GetBackends())
   {
     if (backend.IsLoaded() && !IsForkOfDriverProcess())
     {
-      const auto & present = backend.GetDevices();
-      std::copy_if(present.begin(), present.end(), std::back_inserter(devices), std::mem_fn(&DeviceContext::IsOpen));
+      addOpen(backend.GetDevices());
     }
   }
+  addOpen(GetUnlisted().Get());
   return devices;
 }
 
@@ -162,18 +196,46 @@ FindBestDevice()
   return nullptr;
 }
 
+std::vector<DeviceContext *>
+FindDevices(const std::string & names)
+{
+  std::vector<DeviceContext *> devices;
+  for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 1)
+  {
+    end = names.find(',', begin);
+    std::string name = itksys::SystemTools::LowerCase(names.substr(begin, end - begin));
+    name.erase(std::remove(name.begin(), name.end(), ' '), name.end());
+    DeviceContext * const device = &FindOneDevice(name);
+    if (std::find(devices.begin(), devices.end(), device) == devices.end())
+    {
+      devices.push_back(device);
+    }
+  }
+  return devices;
+}
+
 DeviceContext &
 FindDevice(const std::string & names)
 {
-  const std::size_t comma = names.find(',');
-  std::string       name = itksys::SystemTools::LowerCase(names.substr(0, comma));
-  name.erase(std::remove(name.begin(), name.end(), ' '), name.end());
-  DeviceContext & first = FindOneDevice(name);
-  if (comma != std::string::npos)
+  return *FindDevices(names).front();
+}
+
+std::string
+JoinNames(const std::vector<DeviceContext *> & devices)
+{
+  std::string names;
+  for (const DeviceContext * device : devices)
   {
-    FindDevice(names.substr(comma + 1));
+    names += (names.empty() ? "" : ",") + device->GetProperties().name;
   }
-  return first;
+  return names;
+}
+
+void
+AddUnlistedDevice(std::unique_ptr<Device> device)
+{
+  const std::lock_guard lock(GetUnlisted().mutex);
+  GetUnlisted().devices.push_back(new DeviceContext(std::move(device)));
 }
 
 std::string

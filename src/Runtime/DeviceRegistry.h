@@ -37,9 +37,21 @@ ListOpenDevices();
 DeviceContext *
 FindBestDevice();
 
-/** The device that a name stands for, or the first of a list. Throws if any name is unknown or its device missing. */
+/** The devices of a comma-separated list, each once. Throws if any name is unknown or its device missing. */
+std::vector<DeviceContext *>
+FindDevices(const std::string & names);
+
+/** The first of them. */
 Accel_EXPORT DeviceContext &
 FindDevice(const std::string & names);
+
+/** The inverse of FindDevices(). */
+std::string
+JoinNames(const std::vector<DeviceContext *> & devices);
+
+/** Adds a device that is used only by its exact name, and not listed. Tests put faults into a back end this way. */
+Accel_EXPORT void
+AddUnlistedDevice(std::unique_ptr<Device> device);
 
 /** Says what is present, and what keeps each back end from having devices. */
 std::string

@@ -20,7 +20,6 @@
 #include "Runtime/Counters.h"
 #include "Runtime/Error.h"
 #include "Runtime/System.h"
-#include "itkAccelPooledContainer.h"
 
 #include <algorithm>
 #include <array>

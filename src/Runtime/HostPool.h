@@ -21,6 +21,7 @@
 // The pool of output buffers. itkAccelPooledContainer.h declares how they are taken and returned.
 
 #include "Runtime/Device.h"
+#include "itkAccelPooledContainer.h"
 
 namespace itk::accel
 {
@@ -30,6 +31,15 @@ enum class Direction : std::uint8_t
   Upload,
   Download
 };
+
+/** Scratch memory on the host that returns to the pool. */
+using PooledHostMemory = std::shared_ptr<void>;
+
+inline PooledHostMemory
+MakePooledHostMemory(std::size_t bytes)
+{
+  return { AcquireHostMemory(bytes), ReleaseHostMemory };
+}
 
 /** Notes a transfer of host memory, and says whether the device can copy it directly.
  *

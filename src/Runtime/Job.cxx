@@ -25,44 +25,81 @@
 
 namespace itk::accel
 {
+namespace
+{
+Job::Observer
+ObserverOf(ProcessObject * filter)
+{
+  return [filter, reported = 0.0F](float progress) mutable {
+    constexpr float smallestStep = 0.01F;
+    if (filter != nullptr && progress > reported && progress >= std::min(reported + smallestStep, 1.0F))
+    {
+      reported = progress;
+      filter->UpdateProgress(progress);
+    }
+    if (filter != nullptr && filter->GetAbortGenerateData())
+    {
+      throw ProcessAborted(__FILE__, __LINE__);
+    }
+  };
+}
+} // namespace
+
+unsigned int
+CountThreads(const ProcessObject * filter)
+{
+  if (filter == nullptr)
+  {
+    return MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
+  }
+  return std::min(filter->GetNumberOfWorkUnits(), filter->GetMultiThreader()->GetMaximumNumberOfThreads());
+}
+
+Job::MemoryScope::~MemoryScope()
+{
+  std::vector<DeviceMemoryPointer> & used = m_Job.m_Used;
+  try
+  {
+    if (std::uncaught_exceptions() > m_OuterExceptions)
+    {
+      m_Job.Drain();
+    }
+    else if (used.size() > m_KeptCount)
+    {
+      const EventPointer end = m_Job.m_Lane->compute->Record();
+      for (std::size_t i = m_KeptCount; i < used.size(); ++i)
+      {
+        used[i]->lastUse = end;
+      }
+    }
+  }
+  catch (const std::exception &)
+  {
+    m_Job.Drain();
+  }
+  used.resize(m_KeptCount);
+}
 
 Job::Job(DeviceContext & context, ProcessObject * filter)
+  : Job(context, CountThreads(filter), ObserverOf(filter))
+{}
+
+Job::Job(DeviceContext & context, unsigned int threads, Observer observer)
   : m_Context(context)
-  , m_Filter(filter)
+  , m_Threads(threads)
+  , m_Observer(std::move(observer))
   , m_Lane(context.TakeLane())
 {}
 
 Job::~Job()
 {
-  try
-  {
-    if (std::uncaught_exceptions() > m_OuterExceptions)
-    {
-      this->Drain();
-    }
-    else if (!m_Used.empty())
-    {
-      const EventPointer end = m_Lane->compute->Record();
-      for (const DeviceMemoryPointer & memory : m_Used)
-      {
-        memory->lastUse = end;
-      }
-    }
-    m_Context.ReturnLane(std::move(m_Lane));
-  }
-  catch (const std::exception &)
-  {
-    this->Drain();
-  }
+  m_Scope.reset();
+  m_Context.ReturnLane(std::move(m_Lane));
 }
 
 void
 Job::Drain() noexcept
 {
-  if (!m_Lane)
-  {
-    return;
-  }
   for (Queue * queue : { m_Lane->upload.queue.get(), m_Lane->compute.get(), m_Lane->download.queue.get() })
   {
     try
@@ -80,16 +117,6 @@ bool
 Job::UsesGpuShapes() const
 {
   return Tuned("GpuShapes", this->GetProperties().isCPU ? 0 : 1) != 0;
-}
-
-unsigned int
-Job::GetThreads() const
-{
-  if (m_Filter == nullptr)
-  {
-    return MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
-  }
-  return std::min(m_Filter->GetNumberOfWorkUnits(), m_Filter->GetMultiThreader()->GetMaximumNumberOfThreads());
 }
 
 void
@@ -156,21 +183,7 @@ Job::BeginStage(float firstProgress, float lastProgress)
 void
 Job::ReportProgress(float fraction)
 {
-  if (m_Filter == nullptr)
-  {
-    return;
-  }
-  constexpr float smallestStep = 0.01F;
-  const float     progress = m_FirstProgress + fraction * (m_LastProgress - m_FirstProgress);
-  if (progress >= m_ReportedProgress + smallestStep || (fraction >= 1.0F && progress > m_ReportedProgress))
-  {
-    m_ReportedProgress = progress;
-    m_Filter->UpdateProgress(progress);
-  }
-  if (m_Filter->GetAbortGenerateData())
-  {
-    throw ProcessAborted(__FILE__, __LINE__);
-  }
+  m_Observer(fraction >= 1.0F ? m_LastProgress : m_FirstProgress + fraction * (m_LastProgress - m_FirstProgress));
 }
 
 } // namespace itk::accel

@@ -21,8 +21,15 @@
 #include "Runtime/DeviceContext.h"
 #include "itkProcessObject.h"
 
+#include <functional>
+#include <optional>
+
 namespace itk::accel
 {
+
+/** The host threads that a filter may use. Without a filter, ITK's default. */
+unsigned int
+CountThreads(const ProcessObject * filter);
 
 /** One update on one device: its queues, its memory, its launches, progress and abort.
  * Kernels may still be running when it ends. The memory that they use carries an event that says so. */
@@ -31,8 +38,38 @@ class Accel_EXPORT Job
 public:
   ITK_DISALLOW_COPY_AND_MOVE(Job);
 
+  /** Gives back, when it ends, the memory that the job has taken meanwhile. For work that goes part by part. */
+  class Accel_EXPORT MemoryScope
+  {
+  public:
+    ITK_DISALLOW_COPY_AND_MOVE(MemoryScope);
+
+    explicit MemoryScope(Job & job)
+      : m_Job(job)
+      , m_KeptCount(job.m_Used.size())
+    {}
+
+    ~MemoryScope();
+
+  private:
+    Job &       m_Job;
+    std::size_t m_KeptCount;
+    int         m_OuterExceptions{ std::uncaught_exceptions() };
+  };
+
+  /** The devices that the user has listed, and those that have worked. Each starts with only the job's own. */
+  struct DeviceList
+  {
+    std::vector<DeviceContext *> listed;
+    std::vector<DeviceContext *> used;
+  };
+
+  /** Gets the progress, and throws to stop the job. */
+  using Observer = std::function<void(float)>;
+
   /** The filter gets the progress and gives the abort flag and the thread count. It may be null. */
   Job(DeviceContext & context, ProcessObject * filter);
+  Job(DeviceContext & context, unsigned int threads, Observer observer);
   ~Job();
 
   DeviceContext &
@@ -53,13 +90,22 @@ public:
     return *m_Lane;
   }
 
+  DeviceList &
+  GetDevices()
+  {
+    return m_Devices;
+  }
+
   /** Whether to pick tile shapes for a GPU. Tests can make a CPU device run those too. */
   bool
   UsesGpuShapes() const;
 
   /** Host threads that may copy for this job, its own included. */
   unsigned int
-  GetThreads() const;
+  GetThreads() const
+  {
+    return m_Threads;
+  }
 
   /** Orders the job after the work pending on the memory, and keeps the memory until the job ends. */
   void
@@ -103,6 +149,12 @@ public:
   void
   BeginStage(float firstProgress, float lastProgress);
 
+  std::pair<float, float>
+  GetStage() const
+  {
+    return { m_FirstProgress, m_LastProgress };
+  }
+
   /** Takes the part of the stage that is done. Throws ProcessAborted if the filter was told to stop. */
   void
   ReportProgress(float fraction);
@@ -136,13 +188,14 @@ private:
   UploadBytes(const void * data, std::size_t bytes);
 
   DeviceContext &                  m_Context;
-  ProcessObject *                  m_Filter;
+  unsigned int                     m_Threads;
+  Observer                         m_Observer;
+  DeviceList                       m_Devices{ { &m_Context }, { &m_Context } };
   std::unique_ptr<Lane>            m_Lane;
   std::vector<DeviceMemoryPointer> m_Used;
-  int                              m_OuterExceptions{ std::uncaught_exceptions() };
+  std::optional<MemoryScope>       m_Scope{ *this };
   float                            m_FirstProgress{ 0.0F };
   float                            m_LastProgress{ 1.0F };
-  float                            m_ReportedProgress{ 0.0F };
 };
 
 } // namespace itk::accel

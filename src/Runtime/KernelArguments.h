@@ -33,12 +33,12 @@ using Int32 = std::int32_t;
 using UInt32 = std::uint32_t;
 using Int64 = std::int64_t;
 
-/** Whether four scalars from that offset on can be moved by one access. */
+/** Whether that many scalars from an offset on can be moved by one access. */
 inline bool
-IsAligned(const ImageView & image, std::int64_t offset)
+IsAligned(const ImageView & image, std::int64_t offset, std::size_t scalars = 4)
 {
   const std::size_t scalarBytes = SizeOf(image.type);
-  return (image.device->buffer->GetAddress() + offset * scalarBytes) % (4 * scalarBytes) == 0;
+  return (image.device->buffer->GetAddress() + offset * scalarBytes) % (scalars * scalarBytes) == 0;
 }
 
 /** Numbers as the bytes of an array of Float32 or Float64. */

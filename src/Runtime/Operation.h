@@ -83,6 +83,18 @@ public:
   void
   Run(Job & job, const Images & images) final;
 
+  /** Computes only a region of what the output buffers, and only on the job's own device. */
+  void
+  RunOver(Job & job, const Images & images, const Box & region);
+
+  /** A new operation with the same parameters, for another device of a list. It runs on a thread of its own.
+   * Without one, or if an image is on a device, the job's device works alone. */
+  virtual std::unique_ptr<LocalOperation>
+  Clone() const
+  {
+    return nullptr;
+  }
+
   virtual Halo
   GetHalo() const = 0;
 
@@ -98,9 +110,21 @@ public:
     return {};
   }
 
+  /** The block that the kernels compute whole. Slabs are multiples of it where they can be. Called after Prepare(). */
+  virtual Extent
+  GetGranule() const
+  {
+    return Box{}.size;
+  }
+
   /** Launches the kernels for one slab. It neither waits nor allocates. */
   virtual void
   Launch(Job & job, const Slab & slab) = 0;
+
+  /** Called once after the slabs, to collect what they have accumulated on the device. Clones take turns. */
+  virtual void
+  Conclude(Job &)
+  {}
 };
 
 } // namespace itk::accel

@@ -21,6 +21,7 @@
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
 #include "Runtime/Tuning.h"
+#include "Runtime/WorkSharing.h"
 
 #include <numeric>
 #include <optional>
@@ -58,19 +59,23 @@ public:
   SlabScheduler(Job &                         job,
                 LocalOperation &              operation,
                 const Images &                images,
+                const Box &                   region,
+                Share &                       share,
                 const Tiling &                tiling,
                 const DevicePool::Workspace & workspace)
     : m_Job(job)
     , m_Operation(operation)
     , m_Images(images)
     , m_Output(images.outputs.front())
+    , m_Share(share)
+    , m_Pixels(region.Pixels())
     , m_Tiling(tiling)
     , m_Workspace(workspace)
     , m_Halo(operation.GetHalo())
     , m_Uploads(job, Direction::Upload, HostBytesOf(images.inputs))
     , m_Downloads(job, Direction::Download, HostBytesOf(images.outputs))
   {
-    const Box firstTile = GetPart(m_Output.buffered, tiling.tile, 0);
+    const Box firstTile = GetPart(region, tiling.tile, 0);
     for (const ImageView & input : images.inputs)
     {
       const Box box = StagedBox(firstTile, tiling.slab, m_Halo, input.whole);
@@ -82,13 +87,11 @@ public:
   void
   Run()
   {
-    const std::int64_t tiles = CountParts(m_Output.buffered, m_Tiling.tile);
-    Idler              idler;
-    for (std::int64_t nextTile = 0; nextTile < tiles || !m_Steps.empty();)
+    for (Idler idler; m_NextTile < m_TilesOfBand || !m_Steps.empty() || !m_Share.IsExhausted();)
     {
-      if (nextTile < tiles && m_TilesInFlight < m_Tiling.sets)
+      if (m_TilesInFlight < m_Tiling.sets)
       {
-        this->BeginTile(nextTile++);
+        this->BeginNextTile();
       }
       bool hasAdvanced = m_Uploads.Advance();
       hasAdvanced |= this->LaunchNext();
@@ -133,11 +136,32 @@ private:
   }
 
   void
-  BeginTile(std::int64_t number)
+  BeginNextTile()
   {
-    const Box         box = GetPart(m_Output.buffered, m_Tiling.tile, number);
+    if (m_NextTile == m_TilesOfBand)
+    {
+      const std::optional<Box> band = m_Share.Take(m_Operation.GetGranule());
+      if (!band)
+      {
+        // A device that waits for a band has to hear of an abort too.
+        this->ReportProgress();
+        return;
+      }
+      m_Band = *band;
+      m_TilesOfBand = CountParts(m_Band, m_Tiling.tile);
+      m_NextTile = 0;
+    }
+    if (m_NextTile < m_TilesOfBand)
+    {
+      this->BeginTile(GetPart(m_Band, m_Tiling.tile, m_NextTile++));
+    }
+  }
+
+  void
+  BeginTile(const Box & box)
+  {
     const std::size_t inputs = m_Images.inputs.size();
-    const std::size_t firstBuffer = number % m_Tiling.sets * (inputs + 1);
+    const std::size_t firstBuffer = m_TilesBegun++ % m_Tiling.sets * (inputs + 1);
 
     const auto                                     tile = std::make_shared<Tile>();
     std::vector<std::shared_ptr<const HostRegion>> hostInputs;
@@ -229,16 +253,25 @@ private:
       --m_TilesInFlight;
     }
     m_PixelsDone += step.region.Pixels();
+    m_Share.Finish(step.region.Pixels());
     m_Steps.pop_front();
     --m_Launched;
-    m_Job.ReportProgress(static_cast<float>(m_PixelsDone) / static_cast<float>(m_Output.buffered.Pixels()));
+    this->ReportProgress();
     return true;
+  }
+
+  void
+  ReportProgress()
+  {
+    m_Job.ReportProgress(static_cast<float>(m_PixelsDone) / static_cast<float>(m_Pixels));
   }
 
   Job &                         m_Job;
   LocalOperation &              m_Operation;
   const Images &                m_Images;
   const ImageView &             m_Output;
+  Share &                       m_Share;
+  std::int64_t                  m_Pixels;
   const Tiling &                m_Tiling;
   const DevicePool::Workspace & m_Workspace;
   Halo                          m_Halo;
@@ -246,6 +279,11 @@ private:
   bool                          m_OutputIsPinned{ false };
   Transfer                      m_Uploads;
   Transfer                      m_Downloads;
+
+  Box          m_Band;
+  std::int64_t m_TilesOfBand{ 0 };
+  std::int64_t m_NextTile{ 0 };
+  std::size_t  m_TilesBegun{ 0 };
 
   /** The slabs not yet retired, of which the first m_Launched have been launched. */
   std::deque<Step>         m_Steps;
@@ -277,13 +315,16 @@ ShareWithDevice(Job & job, ImageView & image, bool writable)
 Tiling
 Reserve(Job &                                  job,
         const LocalOperation &                 operation,
-        const Images &                         images,
+        Images                                 images,
+        const Box &                            region,
+        const Extent &                         largestTile,
         std::optional<DevicePool::Workspace> & workspace)
 {
+  images.outputs.front().buffered = region;
   DevicePool & pool = job.GetContext().GetPool();
   for (std::size_t budget = pool.GetAvailableBytes();;)
   {
-    Tiling tiling = PlanTiling(job, operation, images, budget);
+    Tiling tiling = PlanTiling(job, operation, images, largestTile, budget);
     try
     {
       workspace.emplace(pool, tiling.bufferBytes);
@@ -295,22 +336,23 @@ Reserve(Job &                                  job,
     }
   }
 }
-} // namespace
 
 void
-LocalOperation::Run(Job & job, const Images & images)
+RunShare(Job & job, LocalOperation & operation, const Images & images, const Box & region, Share & share)
 {
+  // A driver may keep a copy of shared memory, and would write all of it back over what other devices have computed.
   Images     placed = images;
-  const bool outputIsShared = ShareWithDevice(job, placed.outputs.front(), true);
-  bool       inputIsShared = false;
+  const bool outputIsShared =
+    share.IsWhole() && region == images.outputs.front().buffered && ShareWithDevice(job, placed.outputs.front(), true);
+  bool inputIsShared = false;
   for (ImageView & input : placed.inputs)
   {
     inputIsShared |= ShareWithDevice(job, input, false);
   }
-  this->Prepare(job, placed);
+  operation.Prepare(job, placed);
 
   std::optional<DevicePool::Workspace> workspace;
-  const Tiling                         tiling = Reserve(job, *this, placed, workspace);
+  const Tiling                         tiling = Reserve(job, operation, placed, region, share.GetTileSize(), workspace);
   const auto                           forEachBuffer = [&](const auto & visit) {
     for (std::size_t i = 0; i < tiling.bufferBytes.size(); ++i)
     {
@@ -325,7 +367,7 @@ LocalOperation::Run(Job & job, const Images & images)
   try
   {
     forEachBuffer([&](const DeviceMemory & memory) { job.Await(memory); });
-    SlabScheduler(job, *this, placed, tiling, *workspace).Run();
+    SlabScheduler(job, operation, placed, region, share, tiling, *workspace).Run();
     if (outputIsShared)
     {
       compute.Publish(*placed.outputs.front().device->buffer, placed.outputs.front().Bytes());
@@ -342,6 +384,34 @@ LocalOperation::Run(Job & job, const Images & images)
     job.Drain();
     throw;
   }
+}
+} // namespace
+
+void
+LocalOperation::RunOver(Job & job, const Images & images, const Box & region)
+{
+  WholeShare share(region);
+  RunShare(job, *this, images, region, share);
+  this->Conclude(job);
+}
+
+void
+LocalOperation::Run(Job & job, const Images & images)
+{
+  const Box & region = images.outputs.front().buffered;
+  if (job.GetDevices().listed.size() == 1 || !this->Clone())
+  {
+    this->RunOver(job, images, region);
+    return;
+  }
+  std::mutex turn;
+  ShareWork(job, *this, images, region, [&](Job & deviceJob, Share & share) {
+    const std::unique_ptr<LocalOperation> clone = &deviceJob == &job ? nullptr : this->Clone();
+    LocalOperation &                      operation = clone ? *clone : *this;
+    RunShare(deviceJob, operation, images, region, share);
+    const std::lock_guard lock(turn);
+    operation.Conclude(deviceJob);
+  });
 }
 
 } // namespace itk::accel

@@ -42,6 +42,7 @@ public:
     , m_Images(images)
     , m_Output(images.outputs.front())
     , m_Halo(operation.GetHalo())
+    , m_Granule(operation.GetGranule())
     , m_BlockPixels(Box{ {}, m_Halo.block }.Pixels())
   {
     const DeviceProperties & device = job.GetProperties();
@@ -108,7 +109,8 @@ public:
         const std::int64_t staged = MostStagedLength(length, length, m_Halo, axis, whole);
         return static_cast<double>(staged + (axis == 0 ? rowCostPixels : 0)) / static_cast<double>(length);
       };
-      const std::int64_t granule = tile[axis] > 64 ? 32 : 1;
+      const std::int64_t granule =
+        m_Granule[axis] > 1 && tile[axis] > m_Granule[axis] ? m_Granule[axis] : (tile[axis] > 64 ? 32 : 1);
       const std::int64_t half = DivideRoundingUp(tile[axis], 2 * granule) * granule;
       const double       growth = costPerPixel(half) / costPerPixel(tile[axis]);
       if (tile[axis] > 1 && growth < bestGrowth)
@@ -155,10 +157,15 @@ private:
       // Kernels waste work on a slab that is thinner than its halo, or that ends inside one of their own tiles.
       const std::int64_t wanted = std::max(m_PreferredSlabPixels / layerPixels, 2 * m_Halo.radius[axis]);
       const std::int64_t thickness = std::min(wanted, m_MostSlabPixels / layerPixels);
+      if (m_Granule[axis] > 1)
+      {
+        const std::int64_t granules = DivideRoundingUp(std::max<std::int64_t>(thickness, 1), m_Granule[axis]);
+        slab.size[axis] = std::min(granules * m_Granule[axis], tile[axis]);
+        break;
+      }
       if (thickness >= 1)
       {
-        const std::int64_t granule = thickness >= 64 ? 32 : (thickness >= 8 ? 4 : 1);
-        slab.size[axis] = thickness >= tile[axis] ? tile[axis] : thickness / granule * granule;
+        slab.size[axis] = thickness >= tile[axis] ? tile[axis] : RoundDownForKernels(thickness);
         break;
       }
     }
@@ -169,6 +176,7 @@ private:
   const Images &         m_Images;
   const ImageView &      m_Output;
   Halo                   m_Halo;
+  Extent                 m_Granule;
   std::int64_t           m_BlockPixels;
   bool                   m_UsesBusBothWays{ false };
   std::int64_t           m_MostSlabPixels{ 1 };
@@ -177,13 +185,17 @@ private:
 } // namespace
 
 Tiling
-PlanTiling(const Job & job, const LocalOperation & operation, const Images & images, std::size_t budgetBytes)
+PlanTiling(const Job &            job,
+           const LocalOperation & operation,
+           const Images &         images,
+           const Extent &         largestTile,
+           std::size_t            budgetBytes)
 {
   const Planner     planner(job, operation, images);
   const ImageView & output = images.outputs.front();
 
   const Extent block = operation.GetHalo().block;
-  Extent       tile = output.buffered.size;
+  Extent       tile = largestTile;
   bool         isCut = false;
   for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
   {

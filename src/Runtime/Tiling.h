@@ -32,6 +32,14 @@ DivideRoundingUp(std::int64_t dividend, std::int64_t divisor)
   return (dividend + divisor - 1) / divisor;
 }
 
+/** Shortens a length so that it does not end inside a kernel's own tile, if that costs little. */
+constexpr std::int64_t
+RoundDownForKernels(std::int64_t length)
+{
+  const std::int64_t step = length >= 64 ? 32 : (length >= 8 ? 4 : 1);
+  return length / step * step;
+}
+
 /** How a local operation's output is cut up.
  *
  * A tile is as much as fits the device's memory, with its halo. A slab is a part of a tile that is contiguous in the
@@ -49,9 +57,13 @@ struct Tiling
   std::vector<std::size_t> bufferBytes;
 };
 
-/** Throws DeviceMemoryError if the smallest tile needs more than the budget. */
+/** Plans for all that the output buffers. Throws DeviceMemoryError if the smallest tile needs more than the budget. */
 Tiling
-PlanTiling(const Job & job, const LocalOperation & operation, const Images & images, std::size_t budgetBytes);
+PlanTiling(const Job &            job,
+           const LocalOperation & operation,
+           const Images &         images,
+           const Extent &         largestTile,
+           std::size_t            budgetBytes);
 
 /** The box of an input that is put on the device for a tile. On a periodic axis it may reach past the image. */
 Box

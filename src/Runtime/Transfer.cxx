@@ -18,6 +18,7 @@
 #include "Runtime/Transfer.h"
 
 #include "Runtime/Counters.h"
+#include "Runtime/Error.h"
 #include "Runtime/System.h"
 #include "Runtime/Tuning.h"
 
@@ -34,6 +35,41 @@ HelpersFor(const Job & job, std::size_t totalBytes)
 {
   const std::size_t worthWaking = totalBytes / (Tuned("HelperKiB", 256) * Kibibyte);
   return std::min<std::size_t>({ worthWaking, job.GetThreads() - 1, static_cast<std::size_t>(Tuned("Helpers", 11)) });
+}
+
+/** Every driver copies ordinary memory too, only more slowly. */
+class UnpinnedBuffer : public PinnedBuffer
+{
+public:
+  explicit UnpinnedBuffer(std::size_t bytes)
+    : m_Data(MakePooledHostMemory(bytes))
+  {}
+
+  std::byte *
+  GetData() const override
+  {
+    return static_cast<std::byte *>(m_Data.get());
+  }
+
+private:
+  PooledHostMemory m_Data;
+};
+
+void
+RenewRing(Channel & channel, Device & device, std::size_t bytes)
+{
+  try
+  {
+    channel.ring = device.AllocatePinned(bytes);
+    channel.isPinned = true;
+  }
+  catch (const Error &)
+  {
+    channel.ring = std::make_unique<UnpinnedBuffer>(bytes);
+    channel.isPinned = false;
+  }
+  channel.ringBytes = bytes;
+  ++counters.hostAllocations;
 }
 } // namespace
 
@@ -90,9 +126,7 @@ Transfer::ReserveStaging(Chunk & chunk)
   {
     if (m_Channel.ringBytes != m_RingBytes)
     {
-      m_Channel.ring = m_Job.GetContext().GetDevice().AllocatePinned(m_RingBytes);
-      m_Channel.ringBytes = m_RingBytes;
-      ++counters.hostAllocations;
+      RenewRing(m_Channel, m_Job.GetContext().GetDevice(), m_RingBytes);
     }
     constexpr std::size_t alignment = 4 * Kibibyte;
     const std::size_t     bytes = (chunk.end - chunk.begin + alignment - 1) / alignment * alignment;

@@ -19,11 +19,11 @@
 
 #include "Runtime/Counters.h"
 #include "Runtime/DeviceChoice.h"
+#include "Runtime/DeviceRegistry.h"
 #include "Runtime/Error.h"
 #include "Runtime/HandOff.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
-#include "itkMultiThreaderBase.h"
 
 #include <iomanip>
 
@@ -98,7 +98,6 @@ Place(Job &                          job,
       const std::vector<ImageView> & inputs,
       ImageView &                    view)
 {
-  view.device = nullptr;
   if (ShouldHandOff(request, view, job.GetContext()))
   {
     try
@@ -146,10 +145,11 @@ CopyOverwrittenInputs(std::vector<ImageView> & inputs, const Executor::Ports & o
 bool
 RunOnDevice(Job &                                 job,
             Operation &                           operation,
-            Images &                              images,
+            Images                                images,
             const Executor::Ports &               outputs,
             const std::vector<HandOffRequest *> & requests)
 {
+  const Job::MemoryScope scope(job);
   for (const ImageView & input : images.inputs)
   {
     if (input.device)
@@ -175,6 +175,44 @@ RunOnDevice(Job &                                 job,
     }
   }
   return hasHandedOff;
+}
+
+/** Names the devices that have worked, or the one that has failed. */
+struct NameDevicesAtEnd
+{
+  ~NameDevicesAtEnd() { names = JoinNames(job.GetDevices().used); }
+
+  Job &         job;
+  std::string & names;
+};
+
+/** Repeats an attempt with less memory for as long as the device has less than it planned for. */
+bool
+WithinFreeMemory(DevicePool & pool, const std::function<bool()> & attempt)
+{
+  DevicePool::Ceiling ceiling(pool);
+  for (;;)
+  {
+    try
+    {
+      return attempt();
+    }
+    catch (const DeviceMemoryError & error)
+    {
+      if (ceiling.GetRefusedBytes() == 0)
+      {
+        throw;
+      }
+      if (!ceiling.Lower())
+      {
+        accelThrow("The device does not have ",
+                   ceiling.GetRefusedBytes(),
+                   " bytes free, and the work does not fit in less. Free the memory that other programs or libraries "
+                   "hold, or choose another device. In the last attempt: ",
+                   error.GetDescription());
+      }
+    }
+  }
 }
 } // namespace
 
@@ -308,8 +346,7 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
       holder = input.view.device ? input.view.device->context : holder;
     }
 
-    const unsigned int threads =
-      std::min(m_Filter->GetNumberOfWorkUnits(), m_Filter->GetMultiThreader()->GetMaximumNumberOfThreads());
+    const unsigned int threads = CountThreads(m_Filter);
     const DeviceChoice choice =
       ChooseDevice(m_Device, operation.GetDemands(images), images.outputs.front(), holder, fallback ? threads : 0);
     if (choice.device == nullptr)
@@ -330,7 +367,13 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
     try
     {
       Job job(*choice.device, m_Filter);
-      return RunOnDevice(job, operation, images, outputs, requests) ? ", and left its output there" : "";
+      if (!choice.listed.empty())
+      {
+        job.GetDevices().listed = choice.listed;
+      }
+      const NameDevicesAtEnd naming{ job, m_LastDevice };
+      const auto             attempt = [&] { return RunOnDevice(job, operation, images, outputs, requests); };
+      return WithinFreeMemory(choice.device->GetPool(), attempt) ? ", and left its output there" : "";
     }
     catch (const Error & error)
     {

@@ -17,7 +17,7 @@
  *=========================================================================*/
 // The arguments that the host and the Canny kernels share. Coordinates count from the whole image's first pixel.
 //
-// A bit plane has one bit for each pixel of the whole image, lowest first, and starts every row on a new word.
+// A bit plane has one bit for each pixel of a block of the image, lowest first, and starts every row on a new word.
 
 #define CANNY_AXES 4
 #define CANNY_POWER_OF_3(a) ((a) == 0 ? 1 : (a) == 1 ? 3 : (a) == 2 ? 9 : (a) == 3 ? 27 : 81)
@@ -54,6 +54,7 @@ typedef struct // NOLINT(modernize-use-using)
 {
   Int64     sourceOffset;
   Int64     outputOffset;
+  Int64     wordOffset;
   CannyAxis axis[CANNY_AXES];
 } CannyGeometry;
 

@@ -23,30 +23,35 @@
 namespace itk::accel
 {
 
-PlaneShape
-ShapeOfPlanes(const Box & whole)
+Box
+WordsOf(const ImageView & image)
 {
-  Box words = whole;
-  words.size[0] = DivideRoundingUp(whole.size[0], 32);
-  if (*std::max_element(whole.size.begin(), whole.size.end()) > LongestDeviceAxis ||
-      words.Pixels() > std::numeric_limits<Int32>::max())
+  Box words{ {}, image.whole.size };
+  if (*std::max_element(words.size.begin(), words.size.end()) > LongestDeviceAxis)
   {
-    accelThrow(
-      "The image is too large for hysteresis on a device, which takes 2^30 pixels along an axis and 2^36 in all.");
+    accelThrow("The image is too long for Canny on a device, which takes 2^30 pixels along an axis.");
   }
-  PlaneShape shape{};
-  std::copy_n(words.size.begin(), CANNY_AXES, std::begin(shape.size));
-  shape.words = words.Pixels();
-  return shape;
+  words.size[0] = DivideRoundingUp(words.size[0], 32);
+  return words;
+}
+
+Box
+PixelsOf(const Box & words, const ImageView & image)
+{
+  Box pixels = words;
+  pixels.index[0] = 32 * words.index[0];
+  pixels.size[0] = std::min(32 * words.End(0), image.whole.size[0]) - pixels.index[0];
+  std::transform(
+    pixels.index.begin(), pixels.index.end(), image.whole.index.begin(), pixels.index.begin(), std::plus<>());
+  return pixels;
 }
 
 CannyGeometry
-DescribeRegion(const ImageView & source, const ImageView & output, const Box & region)
+DescribeRegion(const ImageView & source, const ImageView & output, const Box & region, const Box & words)
 {
-  const Box &      whole = source.whole;
-  const PlaneShape shape = ShapeOfPlanes(whole);
-  CannyGeometry    geometry{ source.Offset(whole.index), output.Offset(whole.index), {} };
-  Int64            wordStride = 1;
+  const Box &   whole = source.whole;
+  CannyGeometry geometry{ source.Offset(whole.index), output.Offset(whole.index), 0, {} };
+  Int64         wordStride = 1;
   for (unsigned int a = 0; a < CANNY_AXES; ++a)
   {
     const auto relative = [&](std::int64_t index) { return static_cast<Int32>(index - whole.index[a]); };
@@ -59,7 +64,8 @@ DescribeRegion(const ImageView & source, const ImageView & output, const Box & r
                          relative(region.index[a]),
                          relative(region.End(a)),
                          1 };
-    wordStride *= shape.size[a];
+    geometry.wordOffset -= words.index[a] * wordStride;
+    wordStride *= words.size[a];
   }
   return geometry;
 }

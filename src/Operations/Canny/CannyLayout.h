@@ -28,13 +28,17 @@ namespace itk::accel
 
 #include "Operations/Canny/CannyGeometry.cl"
 
-/** Throws if the image is too large for 32-bit coordinates and word numbers. */
-PlaneShape
-ShapeOfPlanes(const Box & whole);
+/** The words of an image's bit plane, from index 0. Throws if the image is too long for 32-bit coordinates. */
+Box
+WordsOf(const ImageView & image);
 
-/** Describes a region that is read from `source` and written to `output`, in one tile. */
+/** The pixels whose bits are in some of those words. */
+Box
+PixelsOf(const Box & words, const ImageView & image);
+
+/** Describes, in one tile, a region that is read from `source` and written to `output` or to planes of some words. */
 CannyGeometry
-DescribeRegion(const ImageView & source, const ImageView & output, const Box & region);
+DescribeRegion(const ImageView & source, const ImageView & output, const Box & region, const Box & words);
 
 /** A program whose work-groups each take a tile. */
 struct TiledProgram

@@ -17,7 +17,7 @@
  *=========================================================================*/
 // ITK's Canny: the exact Gaussian, SecondDerivative.cl and the hysteresis.
 
-#include "Operations/Canny/Hysteresis.h"
+#include "Operations/Canny/EdgeTracing.h"
 #include "Operations/Canny/SmoothedStage.h"
 
 namespace itk::accel
@@ -51,29 +51,33 @@ public:
   void
   Run(Job & job, const Images & images) override
   {
+    const auto detect = [&](Job & deviceJob, const Hysteresis & block) { this->Detect(deviceJob, images, block); };
+    job.BeginStage(0.0F, DetectorProgress);
+    TraceEdges(job, *this, images, detect, m_Parameters.edgeValue);
+  }
+
+private:
+  void
+  Detect(Job & job, const Images & images, const Hysteresis & block) const
+  {
     const ImageView &  input = images.inputs.front();
     const ScalarType   real = m_Parameters.real;
     const TiledProgram detector =
       MakeDetector(job, "SecondDerivative.cl", "MarkCandidates.cl", real, real, input.dimension);
-    Hysteresis hysteresis(job, input);
-
     const auto mark = [&](const ImageView & source, const ImageView & strengths, const Box & region) {
-      hysteresis.Mark(detector, source, strengths, region, m_Parameters.lower, m_Parameters.upper);
+      block.Mark(detector, source, strengths, region, m_Parameters.lower, m_Parameters.upper);
     };
     SmoothedStage stage(m_Smoothing, input, real, SmoothedStage::DetectorRadius, mark);
-    job.BeginStage(0.0F, Hysteresis::DetectorProgress);
     if (images.outputs.size() > 1)
     {
-      stage.Run(job, { { input }, { images.outputs.back() } });
+      stage.RunOver(job, { { input }, { images.outputs.back() } }, block.GetPixels());
     }
     else
     {
-      stage.RunInto(job, hysteresis.GetEdges());
+      stage.RunInto(job, block.GetEdges(), block.GetPixels());
     }
-    hysteresis.Finish(images.outputs.front(), m_Parameters.edgeValue);
   }
 
-private:
   CannyParameters      m_Parameters;
   std::vector<Stencil> m_Smoothing;
 };

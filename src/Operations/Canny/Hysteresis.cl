@@ -131,7 +131,7 @@ VisitContacts(bool                        linksFirst,
   }
 }
 
-// Gives each word its first node. `counter` holds the number of runs so far, and whether that has overflowed.
+// Gives each word its first node. `counter` holds the number of runs so far.
 ACCEL_KERNEL
 NumberRuns(ACCEL_GLOBAL const UInt32x4 * ACCEL_RESTRICT pending,
            ACCEL_GLOBAL UInt32x4 * ACCEL_RESTRICT       firstNodes,
@@ -160,10 +160,6 @@ NumberRuns(ACCEL_GLOBAL const UInt32x4 * ACCEL_RESTRICT pending,
   if (ThreadIndex() == 0)
   {
     ofGroup[1] = AtomicAdd(counter, ofGroup[0]);
-    if (ofGroup[1] >= ~ofGroup[0])
-    {
-      counter[1] = 1;
-    }
   }
   Barrier();
 

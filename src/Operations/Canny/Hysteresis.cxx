@@ -17,7 +17,6 @@
  *=========================================================================*/
 #include "Operations/Canny/Hysteresis.h"
 
-#include "Runtime/Error.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Tuning.h"
 
@@ -25,90 +24,25 @@ namespace itk::accel
 {
 namespace
 {
-constexpr std::size_t Planes = 3;
 constexpr std::size_t MostRunsOfWord = 16;
-
-/** Plans and launches WriteEdges.cl. */
-class EdgeWriter : public LocalOperation
-{
-public:
-  EdgeWriter(DeviceMemoryPointer edges, const PixelBytes & value)
-    : m_Edges(std::move(edges))
-    , m_Value(value)
-  {}
-
-  Demands
-  GetDemands(const Images &) const override
-  {
-    return {};
-  }
-
-  Halo
-  GetHalo() const override
-  {
-    return {};
-  }
-
-  void
-  Launch(Job & job, const Slab & slab) override
-  {
-    const ImageView & output = slab.output;
-    const std::size_t bytes = output.PixelBytes();
-    const int         threads = job.UsesGpuShapes() ? 256 : 1;
-    const int         items = job.UsesGpuShapes() ? 4 : 4096;
-    const Int32       chunk = bytes == 1 ? 16 : 4;
-    const Int64       offset = output.Offset(slab.region.index);
-    const auto        pixels = static_cast<Int32>(slab.region.Pixels());
-    const auto        lead = static_cast<Int32>((output.device->buffer->GetAddress() / bytes + offset) % chunk);
-
-    ProgramSource source("WriteEdges.cl", threads);
-    source.DefineText("OUTPUT", "UInt" + std::to_string(8 * bytes)).Define("DIMENSION", output.dimension);
-    source.Define("CHUNK", chunk).Define("ITEMS", items);
-    job.Launch(source,
-               "WriteEdges",
-               DivideRoundingUp(pixels + lead, std::int64_t{ threads } * items * chunk),
-               m_Edges,
-               output.device,
-               DescribeRegion(output, output, slab.region),
-               offset,
-               pixels,
-               lead,
-               Argument{ nullptr, m_Value.data(), bytes });
-  }
-
-private:
-  DeviceMemoryPointer m_Edges;
-  PixelBytes          m_Value;
-};
 } // namespace
 
-Hysteresis::Hysteresis(Job & job, const ImageView & image)
+Hysteresis::Hysteresis(Job & job, const ImageView & image, const Box & words)
   : m_Job(job)
   , m_Dimension(image.dimension)
-  , m_Shape(ShapeOfPlanes(image.whole))
-  // Kernels read up to four words past the end.
-  , m_PlaneBytes((m_Shape.words + std::size_t{ 4 }) * sizeof(UInt32))
+  , m_Words(words)
+  , m_Pixels(PixelsOf(words, image))
 {
-  this->Require(Planes * DevicePool::RoundedSize(m_PlaneBytes));
-  m_Edges = job.Allocate(m_PlaneBytes);
-  m_Pending = job.Allocate(m_PlaneBytes);
-  m_FirstNodes = job.Allocate(m_PlaneBytes);
-  job.GetLane().compute->Zero(*m_Edges->buffer, m_PlaneBytes);
-  job.GetLane().compute->Zero(*m_Pending->buffer, m_PlaneBytes);
-}
+  std::copy_n(words.size.begin(), CANNY_AXES, std::begin(m_Shape.size));
+  m_Shape.words = words.Pixels();
 
-void
-Hysteresis::Require(std::size_t bytes) const
-{
-  DevicePool &      pool = m_Job.GetContext().GetPool();
-  const std::size_t available = pool.GetAvailableBytes();
-  if (bytes > available)
-  {
-    accelThrowAs(
-      DeviceMemoryError,
-      Text("Hysteresis cannot work in tiles. This image needs at least ", pool.GetLimit() - available + bytes),
-      Text(" bytes on the device, and the limit is ", pool.GetLimit(), ". Raise ITK_ACCEL_MEMORY_LIMIT."));
-  }
+  // Kernels read up to four words past the end.
+  const std::size_t planeBytes = (m_Shape.words + std::size_t{ 4 }) * sizeof(UInt32);
+  m_Edges = job.Allocate(planeBytes);
+  m_Pending = job.Allocate(planeBytes);
+  m_FirstNodes = job.Allocate(planeBytes);
+  job.GetLane().compute->Zero(*m_Edges->buffer, planeBytes);
+  job.GetLane().compute->Zero(*m_Pending->buffer, planeBytes);
 }
 
 void
@@ -119,7 +53,7 @@ Hysteresis::Mark(const TiledProgram & detector,
                  double               lower,
                  double               upper) const
 {
-  CannyGeometry      geometry = DescribeRegion(source, strengths, region);
+  CannyGeometry      geometry = DescribeRegion(source, strengths, region, m_Words);
   const std::int64_t tiles = detector.Cut(geometry);
   const Int32        keepsStrengths = strengths.device ? 1 : 0;
   const auto         launch = [&](auto low, auto high) {
@@ -156,13 +90,9 @@ Hysteresis::CountNodes(const DeviceMemory & counter) const
   {
     return most;
   }
-  std::array<UInt32, 2> runsAndOverflow{};
-  m_Job.Download(runsAndOverflow.data(), counter, sizeof(runsAndOverflow));
-  if (runsAndOverflow[1] != 0)
-  {
-    accelThrow("The image has 2^32 or more pieces of weak edges. Raise the lower threshold.");
-  }
-  return runsAndOverflow[0] + std::size_t{ 1 };
+  UInt32 runs = 0;
+  m_Job.Download(&runs, counter, sizeof(runs));
+  return runs + std::size_t{ 1 };
 }
 
 void
@@ -204,14 +134,12 @@ Hysteresis::FollowEdges()
   ProgramSource source("Hysteresis.cl", threads);
   source.Define("DIMENSION", m_Dimension).Define("ITEMS", items);
 
-  const DeviceMemoryPointer counter = m_Job.Allocate(2 * sizeof(UInt32));
+  const DeviceMemoryPointer counter = m_Job.Allocate(sizeof(UInt32));
   const auto                quads = static_cast<UInt32>(DivideRoundingUp(m_Shape.words, 4));
-  m_Job.GetLane().compute->Zero(*counter->buffer, 2 * sizeof(UInt32));
+  m_Job.GetLane().compute->Zero(*counter->buffer, sizeof(UInt32));
   m_Job.Launch(source, "NumberRuns", groupsFor(quads), m_Pending, m_FirstNodes, counter, quads);
 
-  const std::size_t nodeBytes = this->CountNodes(*counter) * sizeof(UInt32);
-  this->Require(DevicePool::RoundedSize(nodeBytes));
-  const DeviceMemoryPointer parents = m_Job.Allocate(nodeBytes);
+  const DeviceMemoryPointer parents = m_Job.Allocate(this->CountNodes(*counter) * sizeof(UInt32));
   const std::int64_t        groups = groupsFor(m_Shape.words);
   for (const char * kernel : { "LinkFirstContacts", "UniteOtherContacts" })
   {
@@ -222,12 +150,10 @@ Hysteresis::FollowEdges()
 }
 
 void
-Hysteresis::Finish(const ImageView & output, const PixelBytes & edgeValue)
+Hysteresis::Follow()
 {
   this->SettleBlocks();
   this->FollowEdges();
-  m_Job.BeginStage(DetectorProgress, 1.0F);
-  EdgeWriter(m_Edges, edgeValue).Run(m_Job, { {}, { output } });
 }
 
 } // namespace itk::accel

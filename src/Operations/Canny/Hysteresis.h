@@ -19,21 +19,35 @@
 #define AccelHysteresis_h
 
 #include "Operations/Canny/CannyLayout.h"
-#include "itkAccelCannyOperation.h"
 
 namespace itk::accel
 {
 
-/** The part of Canny that needs the whole image on the device, as three bits a pixel and a word for each weak run.
- * A detector marks the candidates, and Finish() does the rest. */
+/** Follows the edges within one block of the image, which is on the device as three bits a pixel and a word for each
+ * weak run. A detector marks the candidates, and Follow() does the rest. */
 class Hysteresis
 {
 public:
-  /** The part of the filter's progress that is the detector's. */
-  static constexpr float DetectorProgress = 0.8F;
+  /** What the bit planes take for each word of a block. */
+  static constexpr std::size_t BytesPerWord = 3 * sizeof(UInt32);
 
-  /** Throws DeviceMemoryError, with the bytes needed, if the bit planes do not fit. */
-  Hysteresis(Job & job, const ImageView & image);
+  /** With more, the runs could outnumber 32 bits. */
+  static constexpr std::int64_t MostWords = (std::int64_t{ 1 } << 28) - 1;
+
+  /** \param words The block, as a part of WordsOf(image). */
+  Hysteresis(Job & job, const ImageView & image, const Box & words);
+
+  const Box &
+  GetWords() const
+  {
+    return m_Words;
+  }
+
+  const Box &
+  GetPixels() const
+  {
+    return m_Pixels;
+  }
 
   /** The plane of the strong pixels. It starts empty. */
   const DeviceMemoryPointer &
@@ -58,9 +72,9 @@ public:
        double               lower,
        double               upper) const;
 
-  /** Follows the edges, and writes `edgeValue` on them and 0 elsewhere. */
+  /** Adds to the edges all that connect to one. Of the other pending pixels, it keeps those that reach the border. */
   void
-  Finish(const ImageView & output, const PixelBytes & edgeValue);
+  Follow();
 
 private:
   /** Launches SettleBlocks.cl. */
@@ -75,14 +89,11 @@ private:
   std::size_t
   CountNodes(const DeviceMemory & counter) const;
 
-  /** Throws unless that many more bytes are available. */
-  void
-  Require(std::size_t bytes) const;
-
   Job &               m_Job;
   unsigned int        m_Dimension;
-  PlaneShape          m_Shape;
-  std::size_t         m_PlaneBytes;
+  Box                 m_Words;
+  Box                 m_Pixels;
+  PlaneShape          m_Shape{};
   DeviceMemoryPointer m_Edges;
   DeviceMemoryPointer m_Pending;
   DeviceMemoryPointer m_FirstNodes;

@@ -55,7 +55,7 @@ MarkCandidates(ACCEL_GLOBAL const SOURCE * ACCEL_RESTRICT source,
     Int32      place[DIMENSION];
     const bool isInRegion = LocatePixel(place, number, 0, corner, &geometry);
     Int32      inTile = 0;
-    Int64      word = 0;
+    Int64      word = geometry.wordOffset;
     Int64      inOutput = geometry.outputOffset;
     FOR_EACH_AXIS(a)
     {

@@ -221,7 +221,7 @@ MarkStrip(ACCEL_LOCAL const UInt32 * strip,
   Windows   middle = LoadWindows(strip + max(-1, -y) * PITCH);
   Gradients previous = { { 0 } };
   Gradients current = { { 0 } };
-  Int64     byte = 4 * rows.wordStride * y + x / 8;
+  Int64     byte = 4 * (geometry->wordOffset + rows.wordStride * y) + x / 8;
   _Pragma("unroll 3") for (Int32 row = -1; row <= ROWS; ++row)
   {
     const Windows   below = LoadWindows(strip + min(row + 1, rows.imageSize - 1 - y) * PITCH);

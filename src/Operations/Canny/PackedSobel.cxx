@@ -71,7 +71,7 @@ MarkPacked(Job &                                    job,
   program.source.Define("RESIDENT_GROUPS", 4);
 
   const auto mark = [&](const ImageView & source, const ImageView & output, const Box & region) {
-    CannyGeometry        geometry = DescribeRegion(source, output, region);
+    CannyGeometry        geometry = DescribeRegion(source, output, region, hysteresis.GetWords());
     const std::int64_t   tiles = program.Cut(geometry);
     const std::uintptr_t address = source.device->buffer->GetAddress();
     const bool           isAligned = (address + geometry.sourceOffset) % 16 == 0 && source.Stride(1) % 16 == 0;
@@ -89,7 +89,8 @@ MarkPacked(Job &                                    job,
                static_cast<Int32>(address % 4));
   };
   const std::int64_t radius = SmoothedStage::DetectorRadius + std::max(radiusX, radiusY);
-  SmoothedStage({}, input, ScalarType::Float32, radius, mark).RunInto(job, hysteresis.GetEdges());
+  SmoothedStage({}, input, ScalarType::Float32, radius, mark)
+    .RunInto(job, hysteresis.GetEdges(), hysteresis.GetPixels());
 }
 
 } // namespace itk::accel

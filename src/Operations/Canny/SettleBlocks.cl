@@ -171,6 +171,10 @@ SettleBlocks(ACCEL_GLOBAL UInt16 * edges,
       reached[row] &= open[row];
     }
 
+    // The plane's border counts as the block's, since the image may go on there.
+    const UInt32 outerRows = rows & ~(rows << 1 & rows >> 1);
+    const UInt32 outerColumns = 0x80000001U | (x < 0 ? 0x10000U : 0) | (x + 1 < pitch ? 0 : 0x8000U);
+
     // The first turn gives the new edges, and the second what stays pending.
     bool floods = true;
     ACCEL_ROLLED
@@ -185,7 +189,7 @@ SettleBlocks(ACCEL_GLOBAL UInt16 * edges,
       FOR_EACH_ROW(row)
       {
         open[row] &= ~reached[row];
-        reached[row] = row == 0 || row == SIDE - 1 ? ~0U : 0x80000001U;
+        reached[row] = outerRows >> row & 1 ? ~0U : outerColumns;
       }
       floods = floods && DIMENSION == 2;
     }

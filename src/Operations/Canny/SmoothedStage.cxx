@@ -58,12 +58,12 @@ SmoothedStage::DemandsOf(const std::vector<Stencil> & stencils, const ImageView 
 }
 
 void
-SmoothedStage::RunInto(Job & job, const DeviceMemoryPointer & memory)
+SmoothedStage::RunInto(Job & job, const DeviceMemoryPointer & memory, const Box & region)
 {
   ImageView output = ViewLike(m_Input, m_Real);
   output.device = memory;
   m_HasOutput = false;
-  this->Run(job, { { m_Input }, { output } });
+  this->RunOver(job, { { m_Input }, { output } }, region);
 }
 
 Halo

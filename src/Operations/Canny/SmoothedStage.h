@@ -45,9 +45,9 @@ public:
   static Demands
   DemandsOf(const std::vector<Stencil> & stencils, const ImageView & input, ScalarType real);
 
-  /** Runs without an output image. The launcher writes `memory` instead, and gets a view without memory. */
+  /** Runs on a region without an output image. The launcher writes `memory` instead, and gets a view without memory. */
   void
-  RunInto(Job & job, const DeviceMemoryPointer & memory);
+  RunInto(Job & job, const DeviceMemoryPointer & memory, const Box & region);
 
   Demands
   GetDemands(const Images &) const override

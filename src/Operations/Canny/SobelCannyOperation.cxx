@@ -17,6 +17,7 @@
  *=========================================================================*/
 // The textbook Canny: a blur, Sobel.cl or PackedSobel.cl, and the hysteresis.
 
+#include "Operations/Canny/EdgeTracing.h"
 #include "Operations/Canny/PackedSobel.h"
 #include "Operations/Canny/SmoothedStage.h"
 #include "Runtime/Error.h"
@@ -114,9 +115,7 @@ public:
   void
   Run(Job & job, const Images & images) override
   {
-    ImageView  input = images.inputs.front();
-    Hysteresis hysteresis(job, input);
-
+    ImageView             input = images.inputs.front();
     std::array<double, 2> thresholds{ std::min(m_Parameters.lower, m_Parameters.upper),
                                       std::max(m_Parameters.lower, m_Parameters.upper) };
     if (m_Parameters.useQuantiles)
@@ -129,25 +128,31 @@ public:
       thresholds = { this->ToMagnitude(thresholds[0]), this->ToMagnitude(thresholds[1]) };
     }
 
-    job.BeginStage(m_Parameters.useQuantiles ? QuantileProgress : 0.0F, Hysteresis::DetectorProgress);
-    if (CanMarkPacked(input, m_Taps))
-    {
-      MarkPacked(job, input, m_Taps, m_Parameters.isL2, thresholds[0], thresholds[1], hysteresis);
-    }
-    else
-    {
-      const TiledProgram detector = this->MakeProgram(job, input, "MarkCandidates.cl");
-      const auto         mark = [&](const ImageView & source, const ImageView & strengths, const Box & region) {
-        hysteresis.Mark(detector, source, strengths, region, thresholds[0], thresholds[1]);
-      };
-      SmoothedStage(m_Smoothing, input, m_Real, SmoothedStage::DetectorRadius, mark)
-        .RunInto(job, hysteresis.GetEdges());
-    }
-    hysteresis.Finish(images.outputs.front(), m_Parameters.edgeValue);
+    const auto detect = [&](Job & deviceJob, const Hysteresis & block) {
+      this->Detect(deviceJob, input, thresholds, block);
+    };
+    job.BeginStage(m_Parameters.useQuantiles ? QuantileProgress : 0.0F, DetectorProgress);
+    TraceEdges(job, *this, { { input }, images.outputs }, detect, m_Parameters.edgeValue);
   }
 
 private:
   static constexpr float QuantileProgress = 0.6F;
+
+  void
+  Detect(Job & job, const ImageView & input, const std::array<double, 2> & thresholds, const Hysteresis & block) const
+  {
+    if (CanMarkPacked(input, m_Taps))
+    {
+      MarkPacked(job, input, m_Taps, m_Parameters.isL2, thresholds[0], thresholds[1], block);
+      return;
+    }
+    const TiledProgram detector = this->MakeProgram(job, input, "MarkCandidates.cl");
+    const auto         mark = [&](const ImageView & source, const ImageView & strengths, const Box & region) {
+      block.Mark(detector, source, strengths, region, thresholds[0], thresholds[1]);
+    };
+    SmoothedStage(m_Smoothing, input, m_Real, SmoothedStage::DetectorRadius, mark)
+      .RunInto(job, block.GetEdges(), block.GetPixels());
+  }
 
   /** Uploads an input that several passes will read, if there is room. Otherwise each pass streams it. */
   static void
@@ -205,7 +210,7 @@ private:
     {
       const Int32 shift = (passes - 1 - pass) * CANNY_DIGIT_BITS;
       const auto  count = [&](const ImageView & source, const ImageView & output, const Box & region) {
-        CannyGeometry      geometry = DescribeRegion(source, output, region);
+        CannyGeometry      geometry = DescribeRegion(source, output, region, WordsOf(source));
         const std::int64_t tiles = program.Cut(geometry);
         job.Launch(
           program.source, "CountDigits", tiles, source.device, totals, geometry, lower.prefix, upper.prefix, shift);
@@ -213,7 +218,7 @@ private:
       const float share = QuantileProgress / static_cast<float>(passes);
       job.BeginStage(share * static_cast<float>(pass), share * static_cast<float>(pass + 1));
       job.GetLane().compute->Zero(*totals->buffer, countBytes);
-      SmoothedStage(m_Smoothing, input, m_Real, SmoothedStage::DetectorRadius, count).RunInto(job, totals);
+      SmoothedStage(m_Smoothing, input, m_Real, SmoothedStage::DetectorRadius, count).RunInto(job, totals, input.whole);
       job.Download(counts.data(), *totals, countBytes);
 
       if (pass == 0)

@@ -60,7 +60,8 @@ class ColorConversion : public LocalOperation
 {
 public:
   ColorConversion(ColorSpace from, const ImageView & input, ColorSpace to, const ImageView & output)
-    : m_Real(FitsFloat(input.type) && FitsFloat(output.type) ? ScalarType::Float32 : ScalarType::Float64)
+    : m_Clone([=] { return std::make_unique<ColorConversion>(from, input, to, output); })
+    , m_Real(FitsFloat(input.type) && FitsFloat(output.type) ? ScalarType::Float32 : ScalarType::Float64)
     , m_Source("ColorConversion.cl", Tuned("ColorThreads", 128))
     , m_CanTabulateGamma(input.type == ScalarType::UInt8 && from == ColorSpace::SRGB && to >= ColorSpace::LinearRGB &&
                          to <= ColorSpace::Luv)
@@ -73,6 +74,12 @@ public:
     m_Source.Define("ITEMS", items).Define("REAL", m_Real);
     this->DefineImage("INPUT", from, input);
     this->DefineImage("OUTPUT", to, output);
+  }
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
+  {
+    return m_Clone();
   }
 
   Demands
@@ -119,6 +126,8 @@ private:
       .Define((name + "_CHANNELS").c_str(), image.components)
       .DefineText((name + "_MAXIMUM").c_str(), std::to_string(maximum) + 'U');
   }
+
+  std::function<std::unique_ptr<LocalOperation>()> m_Clone;
 
   ScalarType    m_Real;
   ProgramSource m_Source;

@@ -18,13 +18,12 @@
 #ifndef AccelWindow_h
 #define AccelWindow_h
 
+#include "Runtime/KernelArguments.h"
 #include "Runtime/Tiling.h"
 
 namespace itk::accel
 {
 
-using Int32 = std::int32_t;
-using Int64 = std::int64_t;
 #include "Operations/Common/Window.cl"
 
 constexpr unsigned int WindowAxes = 4;

@@ -85,6 +85,18 @@ public:
       static_cast<std::int64_t>(CountTaps(m_Stencils)) <= roundings ? roundings : roundings / passes;
   }
 
+  ConvolutionOperation(std::vector<Stencil> stencils, std::size_t stockTaps, const Summation & summation)
+    : m_Stencils(std::move(stencils))
+    , m_StockTaps(stockTaps)
+    , m_Summation(summation)
+  {}
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
+  {
+    return std::make_unique<ConvolutionOperation>(m_Stencils, m_StockTaps, m_Summation);
+  }
+
   Demands
   GetDemands(const Images & images) const override
   {

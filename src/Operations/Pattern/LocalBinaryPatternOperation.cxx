@@ -28,10 +28,16 @@ namespace
 class PatternSlabs : public LocalOperation
 {
 public:
-  explicit PatternSlabs(const PatternSettings & settings, const PatternCounter * counter = nullptr)
+  explicit PatternSlabs(const PatternSettings & settings, PatternHistograms * histograms = nullptr)
     : m_Settings(settings)
-    , m_Counter(counter)
+    , m_Histograms(histograms)
   {}
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
+  {
+    return std::make_unique<PatternSlabs>(m_Settings, m_Histograms);
+  }
 
   Demands
   GetDemands(const Images & images) const override
@@ -49,11 +55,29 @@ public:
   }
 
   void
+  Prepare(Job & job, const Images & images) override
+  {
+    if (m_Histograms != nullptr)
+    {
+      m_Counter.emplace(job, m_Settings, images.outputs.front(), m_Histograms->tileSize);
+    }
+  }
+
+  void
+  Conclude(Job &) override
+  {
+    if (m_Counter)
+    {
+      m_Counter->AddTo(*m_Histograms);
+    }
+  }
+
+  void
   Launch(Job & job, const Slab & slab) override
   {
     ForEachWindowBox(slab.region, [&](const Box & box) {
       LaunchPatterns(job, m_Settings, slab.inputs.front(), slab.output, box);
-      if (m_Counter != nullptr)
+      if (m_Counter)
       {
         m_Counter->Count(slab.output, slab.inputs.size() > 1 ? &slab.inputs.back() : nullptr, box);
       }
@@ -61,8 +85,9 @@ public:
   }
 
 private:
-  const PatternSettings & m_Settings;
-  const PatternCounter *  m_Counter;
+  const PatternSettings &       m_Settings;
+  PatternHistograms *           m_Histograms;
+  std::optional<PatternCounter> m_Counter;
 };
 
 class CountedPatterns : public Operation
@@ -82,9 +107,8 @@ public:
   void
   Run(Job & job, const Images & images) override
   {
-    const PatternCounter counter(job, m_Settings, images.outputs.front(), m_Histograms.tileSize);
-    PatternSlabs(m_Settings, &counter).Run(job, images);
-    counter.Download(m_Histograms);
+    m_Histograms.counts.clear();
+    PatternSlabs(m_Settings, &m_Histograms).Run(job, images);
   }
 
 private:

@@ -26,7 +26,6 @@ namespace itk::accel
 {
 namespace
 {
-using UInt32 = std::uint32_t;
 #include "Operations/Pattern/TileGrid.cl"
 
 constexpr int          Threads = 256;
@@ -123,11 +122,12 @@ PatternCounter::Count(const ImageView & codes, const ImageView * mask, const Box
 }
 
 void
-PatternCounter::Download(PatternHistograms & histograms) const
+PatternCounter::AddTo(PatternHistograms & histograms) const
 {
   std::vector<std::uint64_t> counts(m_Counts);
   m_Job.Download(counts.data(), *m_Memory, counts.size() * sizeof(std::uint64_t));
-  histograms.counts.assign(counts.begin(), counts.end());
+  histograms.counts.resize(counts.size());
+  std::transform(counts.begin(), counts.end(), histograms.counts.begin(), histograms.counts.begin(), std::plus<>());
   histograms.tiles = m_Tiles;
 }
 

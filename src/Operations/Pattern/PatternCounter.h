@@ -34,8 +34,9 @@ public:
   void
   Count(const ImageView & codes, const ImageView * mask, const Box & box) const;
 
+  /** Adds its counts to those of other devices. */
   void
-  Download(PatternHistograms & histograms) const;
+  AddTo(PatternHistograms & histograms) const;
 
 private:
   Job &               m_Job;

@@ -95,9 +95,9 @@ CanPack(const PatternSettings & settings, const ImageView & input, const ImageVi
 
 /** Whether each row of a window of bytes starts and ends on a multiple of 16. */
 bool
-IsAligned(const ImageView & image, const Window & window)
+HasAlignedRows(const ImageView & image, const Window & window)
 {
-  return ((image.device->buffer->GetAddress() + window.offset) | window.stride[1] | window.size[0]) % 16 == 0;
+  return IsAligned(image, window.offset, 16) && (window.stride[1] | window.size[0]) % 16 == 0;
 }
 } // namespace
 
@@ -121,7 +121,7 @@ LaunchPatterns(Job &                   job,
     .Define("METHOD", static_cast<int>(settings.method));
   if (packs)
   {
-    const bool isAligned = IsAligned(input, source) && IsAligned(output, target);
+    const bool isAligned = HasAlignedRows(input, source) && HasAlignedRows(output, target);
     program.Define("ALIGNED", isAligned).Define("RESIDENT_GROUPS", Tuned("PackedGroups", isAligned ? 5 : 4));
   }
   else

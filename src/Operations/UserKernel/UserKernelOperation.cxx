@@ -17,6 +17,7 @@
  *=========================================================================*/
 // Plans and launches UserKernel.cl.
 
+#include "Operations/Common/ScalarRange.h"
 #include "Runtime/Error.h"
 #include "Runtime/KernelArguments.h"
 #include "Runtime/Operation.h"
@@ -55,18 +56,18 @@ HasAlignedRows(const ImageView & image, const Box & region)
          region.size[0] * image.components % 4 == 0;
 }
 
-bool
-FitsFloat(const ImageView & image)
-{
-  return image.type == ScalarType::Float32 || SizeOf(image.type) <= 2;
-}
-
 class UserKernelOperation : public LocalOperation
 {
 public:
   explicit UserKernelOperation(const UserKernel & kernel)
     : m_Kernel(kernel)
   {}
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
+  {
+    return std::make_unique<UserKernelOperation>(m_Kernel);
+  }
 
   Demands
   GetDemands(const Images & images) const override
@@ -218,8 +219,9 @@ private:
   bool
   UsesDouble(const Images & images) const
   {
-    return m_Kernel.doublePrecision || !FitsFloat(images.outputs.front()) ||
-           !std::all_of(images.inputs.begin(), images.inputs.end(), FitsFloat);
+    const auto isWide = [](const ImageView & image) { return !FitsFloat(image.type); };
+    return m_Kernel.doublePrecision || isWide(images.outputs.front()) ||
+           std::any_of(images.inputs.begin(), images.inputs.end(), isWide);
   }
 
   const UserKernel &           m_Kernel;
