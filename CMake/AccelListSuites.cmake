@@ -18,4 +18,8 @@ foreach(suite IN LISTS suites)
   add_test("${suite}" "${cmake}" "-DDRIVER=${driver}" "-DSUITE=${suite}" -P "${source_dir}/CMake/AccelRunSuite.cmake")
   set_tests_properties(
     "${suite}" PROPERTIES LABELS AccelGTest SKIP_REGULAR_EXPRESSION "Accel suite passed with skips" TIMEOUT 1500)
+  if(suite STREQUAL "CudaFaults")
+    # It takes all of a GPU's memory.
+    set_tests_properties("${suite}" PROPERTIES RUN_SERIAL TRUE)
+  endif()
 endforeach()

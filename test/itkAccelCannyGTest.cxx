@@ -211,16 +211,23 @@ TEST_P(Canny, EqualsStockOnThinImages)
   }
 }
 
-TEST_P(Canny, FollowsOneWeakEdgeThroughTheWholeImage)
+/** One weak edge that winds outwards from a strong start. */
+Plane::Pointer
+Spiral()
 {
   constexpr int side = 700;
   int           pixel = 0;
-  const auto    spiral = GenerateImage<Plane>(Size<2>{ side, side }, [&] {
+  return GenerateImage<Plane>(Size<2>{ side, side }, [&] {
     const auto [y, x] = std::div(pixel++, side);
     const std::complex<double> place(x - side / 2.0, y - side / 2.0);
     const double               radius = std::abs(place);
     return radius > side / 2.0 - 4 ? 0.0 : (1 + 4 * std::exp(-radius / 10)) * std::sin(0.5 * radius - std::arg(place));
   });
+}
+
+TEST_P(Canny, FollowsOneWeakEdgeThroughTheWholeImage)
+{
+  const auto spiral = Spiral();
   EXPECT_LT(CountEdges(RunStock(spiral, { 0.0, 0.8, 0.8 })->GetOutput()), 300U);
   EXPECT_GT(ExpectStock(spiral, { 0.0, 0.4, 0.8 }), 50000U);
 }
@@ -254,22 +261,51 @@ TEST_P(CannyOnDevice, StaysWithinAMemoryLimit)
   expectWithin(DrawImage<Volume>({ 70, 57, 41 }, random), { 1.0, 85, 130 }, 400 << 10);
 }
 
-TEST_P(CannyOnDevice, SaysHowMuchMemoryTheHysteresisNeeds)
+TEST_P(CannyOnDevice, FollowsEdgesAcrossBlocks)
+{
+  // Each image takes at least two blocks.
+  ForceTiles(100 << 10);
+  ExpectStockOnNoise<Plane>({ 603, 357 }, 1.0);
+  ExpectStockOnNoise<Volume>({ 270, 37, 21 }, 0.0);
+  EXPECT_GT(ExpectStock(Spiral(), { 0.0, 0.4, 0.8 }), 50000U);
+  ForceTiles(200 << 10);
+  ExpectStockOnNoise<Image<float, 4>>({ 5, 21, 22, 23 }, 0.0);
+}
+
+TEST_P(CannyOnDevice, CutsABlockWhoseWeakRunsDoNotFit)
 {
   Random         random(7);
-  const Settings allWeak{ 0.0, 0, 1e9 };
-  const auto     input = DrawImage<Volume>({ 70, 57, 41 }, random);
-  const auto     filter = MakeAccel<Volume>(input, allWeak);
+  const Settings nearlyAllWeak{ 0.0, 0, 1500 };
+  const auto     input = DrawImage<Volume>({ 96, 57, 41 }, random);
+  AccelConfiguration::SetMemoryLimit(220 << 10);
+  EXPECT_GT(ExpectStock(input, nearlyAllWeak), 10000U);
+  EXPECT_LE(AccelConfiguration::GetStatistics().peakDeviceBytes, 220U << 10);
+}
 
-  // Too little for the bit planes, and then for the runs.
-  for (const std::uint64_t limit : { 60 << 10, 150 << 10 })
-  {
-    AccelConfiguration::SetMemoryLimit(limit);
-    ExpectError([&] { filter->Update(); }, { "Hysteresis", "needs at least", "ITK_ACCEL_MEMORY_LIMIT" });
-  }
+TEST_P(CannyOnDevice, SaysHowMuchMemoryTheSmallestTileNeeds)
+{
+  Random         random(7);
+  const Settings settings{ 1.0, 85, 130 };
+  const auto     input = DrawImage<Volume>({ 70, 57, 41 }, random);
+  const auto     filter = MakeAccel<Volume>(input, settings);
+  AccelConfiguration::SetMemoryLimit(4 << 10);
+  ExpectError([&] { filter->Update(); }, { "needs", "ITK_ACCEL_MEMORY_LIMIT" });
   AccelConfiguration::SetMemoryLimit(0);
   Update(filter);
-  EXPECT_TRUE(AreIdentical(filter->GetOutput(), RunStock(input, allWeak)->GetOutput()));
+  EXPECT_TRUE(AreIdentical(filter->GetOutput(), RunStock(input, settings)->GetOutput()));
+}
+
+TEST_P(CannyPipeline, WritesEachPixelSizeOnTheHost)
+{
+  OverrideTuning({ { "HostEdges", 1 }, { "EdgePieceKiB", 16 } });
+  Random random(13);
+  for (const Size<2> size : { Size<2>{ 203, 157 }, { 64, 300 }, { 3, 4000 } })
+  {
+    const auto input = DrawImage<Plane>(size, random);
+    EXPECT_GT(ExpectStock(input, { 1.0, 40, 170 }), 0U);
+    EXPECT_GT(ExpectStock<std::uint8_t>(input, { 1.0, 40, 170 }), 0U);
+    EXPECT_GT(ExpectStock(Cast<Image<double, 2>>(input.GetPointer()), { 1.0, 40, 170 }), 0U);
+  }
 }
 
 TEST_P(CannyPipeline, ServesRegionsAndStreams)

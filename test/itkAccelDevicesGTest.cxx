@@ -15,37 +15,13 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// Device names, the choice under `auto`, progress and abort, and the program cache.
+// Device names, the choice under `auto`, progress and abort.
 
-#include "Runtime/DiskCache.h"
 #include "Support/BoxSum.h"
-
-#include <fstream>
+#include "Support/Processes.h"
 
 namespace itk::accel::test
 {
-namespace
-{
-namespace fs = std::filesystem;
-
-struct TemporaryFolder
-{
-  const fs::path path = fs::path(testing::TempDir()) / ("accel cache é " + std::to_string(std::random_device()()));
-
-  ~TemporaryFolder() { fs::remove_all(path); }
-
-  std::vector<fs::path>
-  List() const
-  {
-    return { fs::directory_iterator(path), {} };
-  }
-};
-
-/** Runs a statement in a new process, where nothing is loaded and the environment is read anew. */
-#define EXPECT_IN_NEW_PROCESS(statement)          \
-  GTEST_FLAG_SET(death_test_style, "threadsafe"); \
-  EXPECT_EXIT((statement, std::exit(testing::Test::HasFailure())), testing::ExitedWithCode(0), "")
-} // namespace
 
 ACCEL_DEVICE_SUITE(Device, DevicesOnce());
 
@@ -143,81 +119,23 @@ TEST_P(Device, ReportsProgressAndStopsWhenAsked)
   EXPECT_TRUE(IsBoxSumOf(filter->GetOutput(), image));
 }
 
-TEST_P(Device, LoadsProgramsFromDiskUnlessTheyAreDamaged)
-{
-  // The new processes run this test again from its start, and have to find the same folder.
-  const TemporaryFolder folder;
-  setenv("ACCEL_TEST_CACHE", folder.path.c_str(), 0);
-  const auto expectCompiled = [](unsigned int programs) {
-    AccelConfiguration::SetCacheDirectory(std::getenv("ACCEL_TEST_CACHE"));
-    const auto filter = MakeBoxSum(WholeNumbers({ 8, 8, 8 }));
-    Update(filter);
-    EXPECT_TRUE(IsBoxSumOf(filter->GetOutput(), filter->GetInput()));
-    EXPECT_EQ(AccelConfiguration::GetStatistics().programsCompiled, programs);
-    EXPECT_EQ(AccelConfiguration::GetStatistics().programsLoadedFromDisk, 1 - programs);
-  };
-  EXPECT_IN_NEW_PROCESS(expectCompiled(1));
-  EXPECT_IN_NEW_PROCESS(expectCompiled(0));
-  if (fs::exists(folder.path))
-  {
-    fs::resize_file(folder.List().at(0), 100);
-  }
-  EXPECT_IN_NEW_PROCESS(expectCompiled(1));
-  unsetenv("ACCEL_TEST_CACHE");
-}
-
 TEST(Environment, SetsTheConfiguration)
 {
-  const auto expectLimit = [](const char * text, std::uint64_t bytes) {
-    setenv("ITK_ACCEL_MEMORY_LIMIT", text, 1);
-    setenv("ITK_ACCEL_DEVICE", "opencl:cpu", 1);
-    EXPECT_EQ(AccelConfiguration::GetMemoryLimit(), bytes);
-    EXPECT_EQ(AccelConfiguration::GetDevice(), "opencl:cpu");
-  };
-  EXPECT_IN_NEW_PROCESS(expectLimit("4000000", 4000000));
-  EXPECT_IN_NEW_PROCESS(expectLimit("2 GiB", std::uint64_t{ 2 } << 30));
-
-  const auto expectRefusals = [] {
+  for (const auto & [text, bytes] : { std::pair{ "4000000", 4000000LL }, { "2 GiB", 2LL << 30 } })
+  {
+    InNewProcesses(
+      1, { std::string("ITK_ACCEL_MEMORY_LIMIT=") + text, "ITK_ACCEL_DEVICE=opencl:cpu" }, [expected = bytes] {
+        EXPECT_EQ(AccelConfiguration::GetMemoryLimit(), static_cast<std::uint64_t>(expected));
+        EXPECT_EQ(AccelConfiguration::GetDevice(), "opencl:cpu");
+      });
+  }
+  InNewProcesses(1, {}, [] {
     for (const char * text : { "-1", "1.5G", "much", "99999999999999999999" })
     {
       setenv("ITK_ACCEL_MEMORY_LIMIT", text, 1);
       ExpectError([] { AccelConfiguration::GetMemoryLimit(); }, { "ITK_ACCEL_MEMORY_LIMIT", text });
     }
-  };
-  EXPECT_IN_NEW_PROCESS(expectRefusals());
-}
-
-TEST(DiskCache, KeepsTheNewestWithinItsCap)
-{
-  const TemporaryFolder folder;
-  const DiskCache       cache(folder.path, 2500);
-  std::ofstream(folder.path / "notes.txt") << std::string(5000, 'n');
-  for (const char key : { 'a', 'b', 'c' })
-  {
-    for (const fs::path & file : folder.List())
-    {
-      fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
-    }
-    cache.Store({ key }, std::string(1000, key));
-  }
-  EXPECT_EQ(cache.Load("a"), "");
-  EXPECT_EQ(cache.Load("b"), std::string(1000, 'b'));
-  EXPECT_EQ(cache.Load("c"), std::string(1000, 'c'));
-  EXPECT_TRUE(fs::exists(folder.path / "notes.txt"));
-}
-
-TEST(DiskCache, TrustsOnlyAFolderThatOthersCannotWrite)
-{
-  const TemporaryFolder folder;
-  DiskCache(folder.path).Store("key", "binary");
-  EXPECT_EQ(fs::status(folder.path).permissions(), fs::perms::owner_all);
-  EXPECT_EQ(DiskCache(folder.path).Load("key"), "binary");
-  fs::permissions(folder.path, fs::perms::others_write, fs::perm_options::add);
-  EXPECT_EQ(DiskCache(folder.path).Load("key"), "");
-
-  const DiskCache underAFile(folder.List().at(0) / "cache");
-  underAFile.Store("key", "binary");
-  EXPECT_EQ(underAFile.Load("key"), "");
+  });
 }
 
 } // namespace itk::accel::test

@@ -20,6 +20,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 namespace
 {
 /** Without a GPU, compiles as CUDA every program that the tests have run through OpenCL. */
@@ -29,16 +31,13 @@ public:
   void
   TearDown() override
   {
-    std::vector<std::string> sources;
+    std::set<std::string> sources;
     for (itk::accel::DeviceContext * device : itk::accel::ListOpenDevices())
     {
-      if (!device->GetProperties().isCPU)
-      {
-        return;
-      }
-      sources = device->GetPrograms().GetSources();
+      const std::vector<std::string> ofDevice = device->GetPrograms().GetSources();
+      sources.insert(ofDevice.begin(), ofDevice.end());
     }
-    if (sources.empty())
+    if (sources.empty() || !itk::accel::ListDevices().front()->GetProperties().isCPU)
     {
       return;
     }

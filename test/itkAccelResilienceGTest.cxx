@@ -1,0 +1,121 @@
+/*=========================================================================
+ *
+ *  Copyright NumFOCUS
+ *
+ *  Licensed under the Apache License, Version 2.0 (the "License");
+ *  you may not use this file except in compliance with the License.
+ *  You may obtain a copy of the License at
+ *
+ *         https://www.apache.org/licenses/LICENSE-2.0.txt
+ *
+ *  Unless required by applicable law or agreed to in writing, software
+ *  distributed under the License is distributed on an "AS IS" BASIS,
+ *  WITHOUT WARRANTIES OR CONDITIONS OF ANY KIND, either express or implied.
+ *  See the License for the specific language governing permissions and
+ *  limitations under the License.
+ *
+ *=========================================================================*/
+// The filters under little memory, on several devices, and with a failing back end.
+
+#include "Support/Resilience.h"
+
+#include "Support/BoxSum.h"
+#include "itkAccelCannyEdgeDetectionImageFilter.h"
+#include "itkAccelColorConversionImageFilter.h"
+#include "itkAccelKernelImageFilter.h"
+#include "itkAccelLocalBinaryPatternImageFilter.h"
+#include "itkAccelSobelCannyImageFilter.h"
+#include "itkRGBPixel.h"
+
+namespace itk::accel::test
+{
+namespace
+{
+using Plane = Image<float, 2>;
+using Bytes = Image<std::uint8_t, 2>;
+
+ACCEL_DEVICE_SUITE(Resilience, DevicesOnce());
+
+template <typename TFilter>
+auto
+MakeOnNoise(const typename TFilter::InputImageType::SizeType & size)
+{
+  Random     random(1);
+  const auto filter = TFilter::New();
+  filter->SetInput(RandomImage<typename TFilter::InputImageType>({ { 3, -4 }, size }, random, 0, 255));
+  return filter;
+}
+
+TEST_P(Resilience, OfConvolutionWithPlanesAboveTheLimit)
+{
+  PeriodicBoundaryCondition<Volume> periodic;
+  const auto                        filter = MakeBoxSum(WholeNumbers({ 128, 160, 4 }));
+  filter->SetBoundaryCondition(&periodic);
+  ExpectResilient(filter, { 64 << 10 });
+}
+
+TEST_P(Resilience, OfTheGaussian)
+{
+  const auto filter = MakeOnNoise<AccelDiscreteGaussianImageFilter<Plane>>({ 160, 200 });
+  filter->SetVariance(1.0);
+  filter->ExactOn();
+  ExpectResilient(filter, { 64 << 10 });
+}
+
+TEST_P(Resilience, OfAChainThatHandsOff)
+{
+  const auto first = MakeBoxSum(WholeNumbers({ 32, 32, 32 }));
+  const auto second = MakeBoxSum(first->GetOutput());
+  first->ReleaseDataFlagOn();
+  ExpectResilient(second, { 200 << 10, 0.0, false });
+}
+
+TEST_P(Resilience, OfCanny)
+{
+  const auto filter = MakeOnNoise<AccelCannyEdgeDetectionImageFilter<Plane>>({ 203, 157 });
+  filter->SetVariance(1.0);
+  filter->SetLowerThreshold(5);
+  filter->SetUpperThreshold(22);
+  const Plane * const suppression = filter->GetNonMaximumSuppressionImage();
+  const auto          getSuppression = [&] {
+    return std::vector<double>(suppression->GetBufferPointer(), suppression->GetBufferPointer() + 203 * 157);
+  };
+  ExpectResilient(filter, { 30 << 10, 0.0, true, getSuppression });
+}
+
+TEST_P(Resilience, OfSobelCanny)
+{
+  const auto filter = MakeOnNoise<AccelSobelCannyImageFilter<Bytes>>({ 301, 257 });
+  filter->SetLowerThreshold(500);
+  filter->SetUpperThreshold(1000);
+  ExpectResilient(filter, { 40 << 10 });
+}
+
+TEST_P(Resilience, OfLocalBinaryPatternsAndTheirHistograms)
+{
+  const auto filter = MakeOnNoise<AccelLocalBinaryPatternImageFilter<Bytes, Bytes>>({ 320, 256 });
+  filter->ComputeHistogramsOn();
+  const auto getCounts = [&] {
+    const auto counts = filter->GetHistograms();
+    return std::vector<double>(counts.begin(), counts.end());
+  };
+  ExpectResilient(filter, { 48 << 10, 0.0, true, getCounts });
+}
+
+TEST_P(Resilience, OfColorConversion)
+{
+  using Filter = AccelColorConversionImageFilter<Image<RGBPixel<std::uint8_t>, 2>, Image<Vector<float, 3>, 2>>;
+  const auto filter = MakeOnNoise<Filter>({ 100, 130 });
+  filter->SetOutputColorSpace(AccelColorConversionEnums::ColorSpace::Lab);
+  ExpectResilient(filter, { 48 << 10 });
+}
+
+TEST_P(Resilience, OfAUsersKernel)
+{
+  const auto filter = MakeOnNoise<AccelKernelImageFilter<Plane>>({ 150, 200 });
+  filter->SetRadius(1);
+  filter->SetBody("return Input0(-1, 1) - Input0(1, -1);");
+  ExpectResilient(filter, { 48 << 10 });
+}
+} // namespace
+} // namespace itk::accel::test
