@@ -103,7 +103,14 @@ Answer(const std::string & line)
     workload = Factories()[name](ParseSizes(size));
     currentKey = name + size;
   }
-  return workload->Measure(request);
+
+  const bool isLimited = request.mode.rfind("limit", 0) == 0;
+  AccelConfiguration::SetMemoryLimit(isLimited ? std::stoull(request.mode.substr(5)) << 20 : 0);
+  if (request.mode == "settled")
+  {
+    workload->Measure({ request.device, "host" });
+  }
+  return workload->Measure({ request.device, isLimited || request.mode == "settled" ? "host" : request.mode });
 }
 } // namespace
 

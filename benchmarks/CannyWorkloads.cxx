@@ -17,7 +17,7 @@
  *=========================================================================*/
 // "canny" is ITK's algorithm from float to float, and "canny-uint8" writes bytes. "sobel-canny" blurs and detects on
 // bytes. Their image has curved edges under noise. "-noise" is all noise, and "-spiral" one weak edge with a strong
-// start.
+// start. "canny-batch" is many planes, with their number as the last size and the number of threads as the mode.
 
 #include "FilterWorkload.h"
 #include "itkAccelCannyEdgeDetectionImageFilter.h"
@@ -25,6 +25,8 @@
 #include "itkCastImageFilter.h"
 #include "itkConvolutionImageFilter.h"
 #include "itkImageRegionIteratorWithIndex.h"
+
+#include <future>
 
 namespace itk::accel::benchmark
 {
@@ -123,6 +125,12 @@ MakeWorkload(const typename TFilter::InputImageType::Pointer & input,
   return std::make_unique<FilterWorkload<TFilter>>(input, configure, reference, 0.0);
 }
 
+constexpr auto ConfigureCanny = [](const auto & filter) {
+  filter->SetVariance(2.0);
+  filter->SetLowerThreshold(0.01);
+  filter->SetUpperThreshold(0.03);
+};
+
 template <typename TOutputPixel, unsigned int VDimension>
 std::unique_ptr<Workload>
 MakeCanny(const Sizes & sizes, Pattern pattern)
@@ -130,23 +138,82 @@ MakeCanny(const Sizes & sizes, Pattern pattern)
   using ImageType = Image<float, VDimension>;
   using OutputImageType = Image<TOutputPixel, VDimension>;
   const auto input = PatternImage<ImageType>(sizes, pattern, 1.0);
-  const auto configure = [](const auto & filter) {
-    filter->SetVariance(2.0);
-    filter->SetLowerThreshold(0.01);
-    filter->SetUpperThreshold(0.03);
-  };
   const auto runStock = [=]() -> typename OutputImageType::Pointer {
     const auto stock = CannyEdgeDetectionImageFilter<ImageType, ImageType>::New();
     const auto cast = CastImageFilter<ImageType, OutputImageType>::New();
-    configure(stock);
+    ConfigureCanny(stock);
     stock->SetInput(input);
     cast->SetInput(stock->GetOutput());
     cast->InPlaceOn();
     cast->Update();
     return cast->GetOutput();
   };
-  return MakeWorkload<AccelCannyEdgeDetectionImageFilter<ImageType, OutputImageType>>(input, configure, runStock);
+  return MakeWorkload<AccelCannyEdgeDetectionImageFilter<ImageType, OutputImageType>>(input, ConfigureCanny, runStock);
 }
+
+/** Each thread has a filter of its own, and takes the next image that is not done. */
+class CannyBatch : public Workload
+{
+public:
+  explicit CannyBatch(const Sizes & sizes)
+    : m_Stack(PatternImage<Image<float, 3>>(sizes, Waves, 1.0))
+  {
+    const Size<2> size{ sizes[0], sizes[1] };
+    for (std::size_t i = 0; i < sizes[2]; ++i)
+    {
+      const auto & plane = m_Planes.emplace_back(Plane::New());
+      plane->SetRegions(size);
+      plane->GetPixelContainer()->SetImportPointer(m_Stack->GetBufferPointer() + i * size[0] * size[1],
+                                                   size[0] * size[1]);
+    }
+  }
+
+  double
+  Measure(const Request & request) override
+  {
+    AccelConfiguration::SetDevice(request.device);
+    std::vector<Filter::Pointer> filters(std::stoul(request.mode));
+    std::generate(filters.begin(), filters.end(), Filter::New);
+    std::for_each(filters.begin(), filters.end(), ConfigureCanny);
+    const double seconds = TimeOnHost([&] {
+      std::atomic<std::size_t> next{ filters.size() };
+      const auto               work = [&](std::size_t thread) {
+        for (std::size_t i = thread; i < m_Planes.size(); i = next++)
+        {
+          filters[thread]->SetInput(m_Planes[i]);
+          filters[thread]->Update();
+        }
+      };
+      std::vector<std::future<void>> threads(filters.size());
+      for (std::size_t thread = 0; thread < threads.size(); ++thread)
+      {
+        threads[thread] = std::async(std::launch::async, work, thread);
+      }
+      std::for_each(threads.begin(), threads.end(), std::mem_fn(&std::future<void>::get));
+    });
+
+    for (const Filter::Pointer & filter : filters)
+    {
+      const auto stock = CannyEdgeDetectionImageFilter<Plane, Plane>::New();
+      ConfigureCanny(stock);
+      stock->SetInput(filter->GetInput());
+      stock->Update();
+      const ImageView expected = PortOf(stock->GetOutput()).view;
+      if (std::memcmp(expected.host, filter->GetOutput()->GetBufferPointer(), expected.Bytes()) != 0)
+      {
+        throw std::runtime_error("The output differs from the reference.");
+      }
+    }
+    return seconds;
+  }
+
+private:
+  using Plane = Image<float, 2>;
+  using Filter = AccelCannyEdgeDetectionImageFilter<Plane>;
+
+  Image<float, 3>::Pointer    m_Stack;
+  std::vector<Plane::Pointer> m_Planes;
+};
 
 using Bytes = Image<std::uint8_t, 2>;
 constexpr int SobelLower = 20;
@@ -248,6 +315,7 @@ RegisterAll(const std::string & suffix, Pattern pattern)
 }
 
 const bool registered = [] {
+  Registration("canny-batch", [](const Sizes & sizes) { return std::make_unique<CannyBatch>(sizes); });
   RegisterAll("", Waves);
   RegisterAll("-noise", OnlyNoise);
   RegisterAll("-spiral", Spiral);
