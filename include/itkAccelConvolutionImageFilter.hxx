@@ -18,8 +18,8 @@
 #ifndef itkAccelConvolutionImageFilter_hxx
 #define itkAccelConvolutionImageFilter_hxx
 
+#include "itkAccelConvolutionPipeline.h"
 #include "itkAccelHostConvolution.h"
-#include "itkAccelPipeline.h"
 #include "itkImageBufferRange.h"
 #include "itkNormalizeToConstantImageFilter.h"
 
@@ -31,49 +31,25 @@ void
 AccelConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>::GenerateOutputInformation()
 {
   Superclass::GenerateOutputInformation();
-  accel::VerifyNotEmpty(this, this->GetInput());
+  accel::VerifyConvolutionRegions(this);
   accel::MatchChannels(this, this->GetInput(), this->GetOutput());
-
-  const auto & kernelRegion = this->GetKernelImage()->GetLargestPossibleRegion();
-  if (kernelRegion.GetNumberOfPixels() == 0)
-  {
-    itkExceptionMacro("The kernel image is empty. Give it a region with at least one pixel.");
-  }
-  if (this->GetOutput()->GetLargestPossibleRegion().GetNumberOfPixels() == 0)
-  {
-    itkExceptionMacro("The VALID region is empty: the kernel of size "
-                      << kernelRegion.GetSize() << " is larger than the image of size "
-                      << this->GetInput()->GetLargestPossibleRegion().GetSize() << '.');
-  }
 }
 
 template <typename TInputImage, typename TKernelImage, typename TOutputImage>
 void
 AccelConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>::GenerateInputRequestedRegion()
 {
-  auto * const kernel = const_cast<TKernelImage *>(this->GetKernelImage());
-  const bool   wraps = accel::KindOf(this->GetBoundaryCondition()) == accel::BoundaryKind::Periodic;
-
-  auto region = this->GetOutput()->GetRequestedRegion();
-  for (unsigned int axis = 0; axis < ImageDimension; ++axis)
-  {
-    accel::PadAxis(region, axis, kernel->GetLargestPossibleRegion().GetSize(axis) / 2, wraps, this->GetInput());
-  }
-  const_cast<TInputImage *>(this->GetInput())->SetRequestedRegion(region);
-  kernel->SetRequestedRegionToLargestPossibleRegion();
+  accel::RequestConvolutionInputs(this);
 }
 
 template <typename TInputImage, typename TKernelImage, typename TOutputImage>
 std::vector<double>
 AccelConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage>::ReadKernel()
 {
+  accel::VerifyKernelIsBuffered(this);
   const TKernelImage * const kernel = this->GetKernelImage();
-  if (kernel->GetBufferPointer() == nullptr || kernel->GetBufferedRegion() != kernel->GetLargestPossibleRegion())
-  {
-    itkExceptionMacro("The kernel image is not fully buffered. Call Allocate() on it.");
-  }
-  const auto          pixels = MakeImageBufferRange(kernel);
-  std::vector<double> values(pixels.cbegin(), pixels.cend());
+  const auto                 pixels = MakeImageBufferRange(kernel);
+  std::vector<double>        values(pixels.cbegin(), pixels.cend());
   if (!this->GetNormalize())
   {
     return values;

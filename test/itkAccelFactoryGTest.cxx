@@ -16,7 +16,9 @@
  *
  *=========================================================================*/
 #include "Support/StockComparison.h"
+#include "itkAccelFFTImageFilterFactory.h"
 #include "itkAccelImageFilterFactory.h"
+#include "itkVnlComplexToComplexFFTImageFilter.h"
 
 namespace itk::accel::test
 {
@@ -31,7 +33,11 @@ IsOverridden()
 
 struct Unregistration
 {
-  ~Unregistration() { AccelImageFilterFactory::UnRegisterOneFactory(); }
+  ~Unregistration()
+  {
+    AccelImageFilterFactory::UnRegisterOneFactory();
+    AccelFFTImageFilterFactory::UnRegisterOneFactory();
+  }
 };
 } // namespace
 
@@ -62,6 +68,35 @@ TEST_P(Factory, GivesStockNewTheSameBytes)
   EXPECT_EQ(dynamic_cast<AccelDiscreteGaussianImageFilter<Plane> &>(*gaussian).GetLastDevice(), GetParam().device);
   EXPECT_TRUE(AreIdentical(gaussian->GetOutput(), stock.second->GetOutput()));
   EXPECT_EQ(gaussian->GetReferenceCount(), stock.second->GetReferenceCount());
+}
+
+TEST_P(Factory, OverridesTheFFTOnlyWhenAskedSeparately)
+{
+  using Plane = Image<std::complex<float>, 2>;
+  using StockFFT = ComplexToComplexFFTImageFilter<Plane>;
+  Random     random(2);
+  const auto image = RandomImage<Plane>(Size<2>{ 60, 48 }, random, -1, 1);
+  const auto stock = VnlComplexToComplexFFTImageFilter<Plane>::New();
+  stock->SetInput(image);
+  {
+    const Unregistration atEnd;
+    AccelImageFilterFactory::RegisterOneFactory();
+    EXPECT_FALSE(IsOverridden<StockFFT>());
+    AccelFFTImageFilterFactory::RegisterOneFactory();
+
+    const auto filter = StockFFT::New();
+    filter->SetInput(image);
+    EXPECT_TRUE(AreWithin(ResultOf(filter).GetPointer(), ResultOf(stock).GetPointer(), 1e-4));
+    EXPECT_EQ(dynamic_cast<AccelComplexToComplexFFTImageFilter<Plane> &>(*filter).GetLastDevice(), GetParam().device);
+    EXPECT_EQ(filter->GetReferenceCount(), stock->GetReferenceCount());
+
+    const auto convolution =
+      ObjectFactoryBase::CreateInstance(typeid(FFTConvolutionImageFilter<Image<float, 3>>).name());
+    ASSERT_TRUE(convolution);
+    convolution->UnRegister();
+    EXPECT_STREQ(convolution->GetNameOfClass(), "AccelFFTConvolutionImageFilter");
+  }
+  EXPECT_FALSE(IsOverridden<StockFFT>());
 }
 
 TEST(FactoryRegistration, CoversCommonAndAddedTypesUntilRemoved)

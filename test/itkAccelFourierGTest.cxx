@@ -133,6 +133,12 @@ TEST_P(Fourier, ThreadsShareAPlan)
   std::for_each(threads.begin(), threads.end(), [](std::thread & thread) { thread.join(); });
 }
 
+TEST_P(Fourier, TheCheckAllowsForTheRoundingOfALargeSignal)
+{
+  Job job(FindDevice(GetParam().device), nullptr);
+  EXPECT_NO_THROW(FourierTransform(job, { { 2048, 2048, 3, 1, 1, 1, 1, 1 }, 0b11 }, FourierDirection::Forward));
+}
+
 TEST_P(Fourier, TheCheckNoticesAWrongDirectionAndOneWrongNumber)
 {
   const FourierShape   shape{ { 12, 50, 1, 1, 1, 1, 1, 1 }, 0b01, ScalarType::Float32 };

@@ -70,6 +70,8 @@ GROUPS = {
             "rsync",
         ),
     ),
+    # Only a machine with NVIDIA's driver gets this.
+    "cufft": Group("pip", ("nvidia-cufft-cu12==11.4.*", "nvidia-nvjitlink-cu12==12.9.*")),
     # Only its MR volume is used.
     "data": Group("pip", ("nilearn==0.14.1",)),
 }

@@ -17,25 +17,11 @@
  *=========================================================================*/
 #include "itkAccelImageFilterFactory.h"
 
+#include "Factories/Registration.h"
 #include "itkVersion.h"
 
 namespace itk
 {
-namespace
-{
-AccelImageFilterFactory *
-FindRegistered()
-{
-  for (ObjectFactoryBase * factory : ObjectFactoryBase::GetRegisteredFactories())
-  {
-    if (auto * const own = dynamic_cast<AccelImageFilterFactory *>(factory))
-    {
-      return own;
-    }
-  }
-  return nullptr;
-}
-} // namespace
 
 const char *
 AccelImageFilterFactory::GetITKSourceVersion() const
@@ -52,11 +38,7 @@ AccelImageFilterFactory::GetDescription() const
 AccelImageFilterFactory *
 AccelImageFilterFactory::GetRegistered()
 {
-  if (FindRegistered() == nullptr)
-  {
-    ObjectFactoryBase::RegisterFactory(Self::New());
-  }
-  return FindRegistered();
+  return accel::FindOrRegisterFactory<Self>(InsertionPositionEnum::INSERT_AT_BACK);
 }
 
 void
@@ -76,10 +58,7 @@ AccelImageFilterFactory::AddCommonOverrides()
 void
 AccelImageFilterFactory::UnRegisterOneFactory()
 {
-  while (AccelImageFilterFactory * const factory = FindRegistered())
-  {
-    ObjectFactoryBase::UnRegisterFactory(factory);
-  }
+  accel::UnRegisterFactories<Self>();
 }
 
 void

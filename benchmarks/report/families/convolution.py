@@ -27,7 +27,7 @@ def _check(
     numpy.testing.assert_allclose(result[corner].get()[inside], expected, atol=tolerance)
 
 
-def _checked_convolution(size: Size, taps: int, dtype: str = "float32", by_fft: bool = False) -> tuple[Array, Array]:
+def checked_convolution(size: Size, taps: int, dtype: str = "float32", by_fft: bool = False) -> tuple[Array, Array]:
     import cupyx.scipy.ndimage
     import cupyx.scipy.signal
     import scipy.ndimage
@@ -119,7 +119,7 @@ def _row(
 
 def _end_to_end() -> list[Row]:
     row = partial(_row, Table.END_TO_END)
-    cupy = partial(_round_trip, _checked_convolution)
+    cupy = partial(_round_trip, checked_convolution)
     pinned, both = "CuPy, pinned output", "CuPy, pinned both ways"
 
     def convolution(size: Size, targets: dict[str, float]) -> Row:
@@ -150,7 +150,7 @@ def _end_to_end() -> list[Row]:
 
 def _on_device() -> list[Row]:
     row = partial(_row, Table.RESIDENT)
-    cupy = partial(_resident, _checked_convolution)
+    cupy = partial(_resident, checked_convolution)
     cucim = partial(_resident, _checked_gaussian)
     by_fft = "CuPy by FFT"
     series = (128, 128, 64, 32)

@@ -24,6 +24,7 @@
 #include <algorithm>
 #include <list>
 #include <map>
+#include <optional>
 
 namespace itk::accel
 {
@@ -34,8 +35,8 @@ struct SharedFourierPlan
   std::mutex                   mutex;
   std::unique_ptr<FourierPlan> plan;
 
-  /** Set if the plan failed its check, so that it is not compiled again. */
-  bool isWrong{ false };
+  /** Empty until the plan has been checked. A wrong plan stays, so that it is not compiled again. */
+  std::optional<bool> isRight;
 };
 
 namespace
@@ -159,47 +160,61 @@ private:
   DeviceMemoryPointer m_Memory;
 };
 
-/** Returns null if the plan does not give the known answer. */
-std::unique_ptr<FourierPlan>
-MakeCheckedPlan(Job & job, const FourierProblem & problem, const DeviceMemoryPointer & spare)
+/** The device's plan, which may not have been checked yet. Null if the transform changes nothing. */
+std::shared_ptr<SharedFourierPlan>
+FindOrMakePlan(Job & job, const FourierProblem & problem)
 {
-  Device &   device = job.GetContext().GetDevice();
-  const bool isCuda = job.GetProperties().name.rfind("cuda", 0) == 0;
-  auto       plan = isCuda ? CreateCufftPlan(device, problem) : CreateVkFFTPlan(device, problem);
-
-  const Loan data(job, problem.Numbers() * problem.NumberBytes(), spare);
-  const Loan scratch(job, plan->GetScratchBytes(), {});
-  const auto run = [&] {
-    plan->Run(*job.GetLane().compute, *data.GetBuffer(), *data.GetBuffer(), scratch.GetBuffer());
-  };
-  return GivesKnownAnswer(job, problem, data.Get(), run) ? std::move(plan) : nullptr;
+  if (std::none_of(problem.axes.begin(), problem.axes.end(), [](const auto & axis) { return axis.isTransformed; }))
+  {
+    return nullptr;
+  }
+  auto                  shared = FindPlan(job.GetContext(), Describe(problem));
+  const std::lock_guard lock(shared->mutex);
+  if (!shared->plan)
+  {
+    const bool isCuda = job.GetProperties().name.rfind("cuda", 0) == 0;
+    shared->plan = (isCuda ? CreateCufftPlan : CreateVkFFTPlan)(job.GetContext().GetDevice(), problem);
+  }
+  return shared;
 }
 } // namespace
+
+std::size_t
+GetScratchBytes(Job & job, const FourierShape & shape, FourierDirection direction)
+{
+  const auto shared = FindOrMakePlan(job, ProblemOf(shape, direction));
+  return shared ? shared->plan->GetScratchBytes() : 0;
+}
 
 FourierTransform::FourierTransform(Job &                       job,
                                    const FourierShape &        shape,
                                    FourierDirection            direction,
                                    const DeviceMemoryPointer & spare)
   : m_Bytes(shape.Bytes())
+  , m_Shared(FindOrMakePlan(job, ProblemOf(shape, direction)))
 {
-  const FourierProblem problem = ProblemOf(shape, direction);
-  if (std::none_of(problem.axes.begin(), problem.axes.end(), [](const auto & axis) { return axis.isTransformed; }))
+  const auto getVerdict = [this] {
+    const std::lock_guard lock(m_Shared->mutex);
+    return m_Shared->isRight;
+  };
+  if (!m_Shared || getVerdict() == true)
   {
     return;
   }
-  const std::string description = Describe(problem);
-  m_Shared = FindPlan(job.GetContext(), description);
 
-  const std::lock_guard lock(m_Shared->mutex);
-  if (!m_Shared->plan && !m_Shared->isWrong)
+  // The check may wait for memory that another user of the plan holds, so it runs unlocked.
+  const FourierProblem problem = ProblemOf(shape, direction);
+  if (!getVerdict().has_value())
   {
-    m_Shared->plan = MakeCheckedPlan(job, problem, spare);
-    m_Shared->isWrong = !m_Shared->plan;
+    const Loan data(job, m_Bytes, spare);
+    const bool isRight = GivesKnownAnswer(job, problem, data.Get(), [&] { this->Run(job, data.Get(), data.Get()); });
+    const std::lock_guard lock(m_Shared->mutex);
+    m_Shared->isRight = isRight && m_Shared->isRight != false;
   }
-  if (m_Shared->isWrong)
+  if (getVerdict() == false)
   {
     accelThrow("The device gave a wrong answer in a test of the ",
-               description,
+               Describe(problem),
                ", so it is not used for that. Update its driver, or choose another device with ITK_ACCEL_DEVICE.");
   }
 }

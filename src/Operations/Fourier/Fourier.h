@@ -87,12 +87,9 @@ Transform(Job & job, const FourierShape & shape, FourierDirection direction, con
   FourierTransform(job, shape, direction).Run(job, data, data);
 }
 
-/** What Transform() borrows from the device's pool while it runs. This plans the shape. */
-inline std::size_t
-GetScratchBytes(Job & job, const FourierShape & shape)
-{
-  return FourierTransform(job, shape, FourierDirection::Forward).GetScratchBytes();
-}
+/** What a transform borrows from the device's pool while it runs. This plans it, but needs no memory for a check. */
+Accel_EXPORT std::size_t
+GetScratchBytes(Job & job, const FourierShape & shape, FourierDirection direction = FourierDirection::Forward);
 
 } // namespace itk::accel
 

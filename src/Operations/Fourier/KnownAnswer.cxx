@@ -53,6 +53,10 @@ GivesKnownAnswer(Job &                         job,
     }
   }
 
+  // The rounding of a number depends on its angle, so the errors have a mean. Its transform grows as the size's root.
+  const double roundoff = problem.type == ScalarType::Float32 ? 1e-6 : 2e-15;
+  const double tolerance = std::min(roundoff * (100 + 1 / scale), 0.25);
+
   constexpr int       threads = 256;
   const ProgramSource source = ProgramSource("KnownAnswer.cl", threads).Define("Real", problem.type);
   const std::int64_t  count = problem.Numbers();
@@ -71,7 +75,7 @@ GivesKnownAnswer(Job &                         job,
              axisCount,
              RealArgument(problem.type, halfTurns).Get(),
              RealArgument(problem.type, scale).Get(),
-             RealArgument(problem.type, problem.type == ScalarType::Float32 ? 1e-4 : 1e-11).Get(),
+             RealArgument(problem.type, tolerance).Get(),
              isWrong);
   std::uint32_t verdict = 1;
   job.Download(&verdict, *isWrong, sizeof(verdict));
