@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import report
-from report import families, page
+from report import chart, families, page, survey
 from report.program import Program
 from report.results import measure
 from report.rows import Row
@@ -21,29 +21,43 @@ def _all_rows() -> list[Row]:
     return [row for name in names for row in importlib.import_module(f"{families.__name__}.{name}").ROWS]
 
 
+def _report_errors(program: Program) -> int:
+    for error in program.errors:
+        print(error, file=sys.stderr)
+    return 1 if program.errors else 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=report.__doc__)
     parser.add_argument("--program", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--page", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", metavar="REGEX", help="print the rows whose 'table: title' matches; write nothing")
     parser.add_argument("--teraflops", type=float, help="the GPU's float rate, for the arithmetic floor")
+    parser.add_argument("--survey", type=int, metavar="SEED", help="print drawn cases, worst first; write nothing")
+    parser.add_argument("--cases", type=int, default=40, help="how many cases a survey draws")
+    parser.add_argument("--largest", type=int, default=1024, metavar="MIB", help="a survey's largest image")
     arguments = parser.parse_args()
 
     program = Program(arguments.program.resolve())
     gpu = program.find("gpu")
+    teraflops = arguments.teraflops or DATA_SHEET_TERAFLOPS.get(gpu.description if gpu else "")
+    if arguments.survey is not None:
+        print(
+            survey.survey(survey.draw(arguments.survey, arguments.cases, arguments.largest << 20), program, teraflops)
+        )
+        return _report_errors(program)
+
     rows = [row for row in _all_rows() if re.search(arguments.only or "", f"{row.table.value}: {row.title}")]
     rows = [row for row in rows if gpu or row.run.device != "gpu"]
-    teraflops = arguments.teraflops or DATA_SHEET_TERAFLOPS.get(gpu.description if gpu else "")
     results = measure(rows, program, teraflops)
 
     devices = ", ".join(f"`{device.name}` ({device.description})" for device in program.devices)
     tables = page.render(results, f"Measured on {datetime.date.today()} with {os.cpu_count()} cores and {devices}.")
     print(tables)
-    for error in program.errors:
-        print(error, file=sys.stderr)
     if arguments.page and gpu and not arguments.only and not program.errors:
         page.write(arguments.page, tables)
-    return 1 if program.errors else 0
+        arguments.page.with_suffix(".svg").write_text(chart.draw(results), encoding="utf-8")
+    return _report_errors(program)
 
 
 if __name__ == "__main__":

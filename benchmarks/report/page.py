@@ -9,7 +9,7 @@ BEGIN = "<!-- scripts/benchmark writes from here -->"
 END = "<!-- to here -->"
 
 
-def _number(value: float | None) -> str:
+def number(value: float | None) -> str:
     if value is None:
         return "-"
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
@@ -17,13 +17,13 @@ def _number(value: float | None) -> str:
 
 def _peer(result: Result, name: str) -> str:
     time = result.peers[name]
-    ratio = f" ({_number(time / result.accel)}x)" if time and result.accel else ""
-    return f"{name} {_number(time)}{ratio}"
+    ratio = f" ({number(time / result.accel)}x)" if time and result.accel else ""
+    return f"{name} {number(time)}{ratio}"
 
 
 def _opencl(result: Result) -> str:
     is_slow = result.opencl and result.accel and result.opencl > (result.opencl_margin or 0) * result.accel
-    return _number(result.opencl) + (" **missed**" if is_slow else "")
+    return number(result.opencl) + (" **missed**" if is_slow else "")
 
 
 def _cells(result: Result) -> dict[str, str]:
@@ -32,23 +32,27 @@ def _cells(result: Result) -> dict[str, str]:
     )
     return {
         "Work": result.title,
-        "Accel": _number(result.accel),
+        "Accel": number(result.accel),
         "On OpenCL": _opencl(result),
-        "Floor": _number(result.floor),
+        "Floor": number(result.floor),
         "Peers": "; ".join(_peer(result, name) for name in result.peers) or "-",
         "Target": targets or "-",
         "Verdict": {True: "met", False: "**missed**", None: "-"}[result.is_met()],
     }
 
 
+def table(rows: list[dict[str, str]]) -> list[str]:
+    """Markdown, without the columns that are empty."""
+    columns = [column for column in rows[0] if any(row[column] != "-" for row in rows)]
+    lines = [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
+    return lines + [f"| {' | '.join(row[column] for column in columns)} |" for row in rows]
+
+
 def render(results: list[Result], machine: str) -> str:
     lines = [machine]
-    for table in Table:
-        rows = [_cells(result) for result in results if result.table == table.value]
-        columns = [column for column in (rows[0] if rows else []) if any(row[column] != "-" for row in rows)]
-        if rows:
-            lines += ["", f"### {table.value}", "", f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
-            lines += [f"| {' | '.join(row[column] for column in columns)} |" for row in rows]
+    for kind in Table:
+        if rows := [_cells(result) for result in results if result.table == kind.value]:
+            lines += ["", f"### {kind.value}", "", *table(rows)]
     return "\n".join(lines)
 
 

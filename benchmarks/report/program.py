@@ -1,8 +1,10 @@
 """Talks to the benchmark program, which times Accel, stock ITK and the machine's limits."""
 
+import os
 import statistics
 import subprocess
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +29,15 @@ class Program:
 
     def find(self, kind: str, prefix: str = "") -> Device | None:
         return next((device for device in self.devices if device.kind == kind and device.name.startswith(prefix)), None)
+
+    def compile(self, runs: Iterable[Run]) -> None:
+        """Fills the program cache in several processes at once, which is quicker than leaving it to the timed runs."""
+        groups: dict[tuple[str, tuple[int, ...]], set[str]] = {}
+        for run in runs:
+            if run.mode in ("host", "resident") and (line := self._line(run)):
+                groups.setdefault((run.workload, run.size), set()).add(line)
+        with ThreadPoolExecutor(max((os.cpu_count() or 1) // 2, 1)) as pool:
+            list(pool.map(lambda lines: self._call(sorted(lines), "--once"), groups.values()))
 
     def measure(self, runs: Iterable[Run]) -> None:
         """Times the runs: those of a cold start in processes of their own, and the others in one."""

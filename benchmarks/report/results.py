@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass, replace
 
 from report.program import Program
-from report.rows import Peer, Row, Run, Table
+from report.rows import Peer, Row, Run, Table, Work
 
 FLOOR_MARGIN = 1.2
 """A time within this factor of its floor meets any target."""
@@ -36,12 +36,22 @@ class Result:
         return at_floor or all((self.peers[name] or 0) >= ratio * self.accel for name, ratio in self.targets.items())
 
 
-def _floor_run(row: Row) -> Run | None:
-    if row.work is None or row.table is Table.COLD:
-        return None
-    if row.run.mode == "resident":
-        return Run("copy", ((row.work.input_bytes + row.work.output_bytes) // 2,), "floor")
-    return Run("bus", (row.work.input_bytes, row.work.output_bytes), "floor")
+def floor_run(run: Run, work: Work) -> Run:
+    if run.mode == "resident":
+        return Run("copy", ((work.input_bytes + work.output_bytes) // 2,), "floor")
+    return Run("bus", (work.input_bytes, work.output_bytes), "floor")
+
+
+def floor_of(run: Run, work: Work, program: Program, teraflops: float | None) -> float | None:
+    """The longer of moving the bytes, which the program has timed, and doing the arithmetic."""
+    floor = program.milliseconds(floor_run(run, work))
+    if floor and teraflops:
+        return max(floor, 2e-9 * work.multiply_adds * (2 if work.is_double else 1) / teraflops)
+    return floor
+
+
+def _work_of(row: Row) -> Work | None:
+    return None if row.table is Table.COLD else row.work
 
 
 def _opencl_run(row: Row, program: Program) -> Run | None:
@@ -75,16 +85,21 @@ def _time_peer(name: str, peer: Peer, program: Program) -> float | None:
 def measure(rows: list[Row], program: Program, teraflops: float | None) -> list[Result]:
     runs = [CONTEXT] if any(map(_is_first_on_gpu, rows)) else []
     for row in rows:
-        candidates = [row.run, _floor_run(row), _opencl_run(row, program), *row.peers.values()]
+        work = _work_of(row)
+        candidates = [
+            row.run,
+            floor_run(row.run, work) if work else None,
+            _opencl_run(row, program),
+            *row.peers.values(),
+        ]
         runs += [run for candidate in candidates for run in _runs_of(candidate)]
+    program.compile(runs)
     program.measure(runs)
 
     results = []
     for row in rows:
-        floor_run, opencl_run = _floor_run(row), _opencl_run(row, program)
-        floor = program.milliseconds(floor_run) if floor_run else None
-        if floor and row.work and teraflops:
-            floor = max(floor, 2e-9 * row.work.multiply_adds * (2 if row.work.is_double else 1) / teraflops)
+        work, opencl_run = _work_of(row), _opencl_run(row, program)
+        floor = floor_of(row.run, work, program, teraflops) if work else None
         peers = {name: _time_peer(name, peer, program) for name, peer in row.peers.items()}
         targets = row.targets
         if _is_first_on_gpu(row) and (context := program.milliseconds(CONTEXT)):

@@ -1,6 +1,7 @@
 """References for the MRI filters: NumPy's arithmetic in double precision, and BART.
 
-Arrays have the slowest axis first, so k-space is (frames..., coils, [z,] y, x). Complex numbers are pairs on a last axis.
+Arrays have the slowest axis first, so k-space is (frames..., coils, [z,] y, x).
+Complex numbers are pairs on a last axis.
 """
 
 import functools
