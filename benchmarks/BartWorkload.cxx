@@ -19,6 +19,7 @@
 // A size is the width and the coils. The mode "stock" times BART, and fails if Accel's image is the worse one.
 
 #include "Benchmark.h"
+#include "itkAccelCFLImageIO.h"
 #include "itkAccelRootSumOfSquaresReconstructionImageFilter.h"
 #include "itkAccelTotalVariationReconstructionImageFilter.h"
 

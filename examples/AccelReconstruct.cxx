@@ -16,6 +16,7 @@
  *
  *=========================================================================*/
 // AccelReconstruct KSPACE.cfl IMAGE.nii PICTURE.png: reconstructs undersampled multi-coil k-space.
+#include "itkAccelCFLImageIO.h"
 #include "itkAccelTotalVariationReconstructionImageFilter.h"
 #include "itkImageFileReader.h"
 #include "itkImageFileWriter.h"

@@ -63,9 +63,13 @@ public:
   static int
   GetTimeAxis(const MetaDataDictionary & dictionary);
 
-  /** Passes the two entries on to an image that was made from another, so that it is written with the same axes. */
+  /** BART's axis for each of the image's, or nothing if the dictionary does not say. */
+  static std::vector<std::uint64_t>
+  GetAxes(const MetaDataDictionary & dictionary);
+
+  /** An empty list removes the entry. */
   static void
-  CopyAxes(const MetaDataDictionary & from, MetaDataDictionary & to);
+  SetAxes(MetaDataDictionary & dictionary, const std::vector<std::uint64_t> & axes);
 
   bool
   SupportsDimension(unsigned long dimension) override;

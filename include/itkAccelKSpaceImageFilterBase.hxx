@@ -18,7 +18,6 @@
 #ifndef itkAccelKSpaceImageFilterBase_hxx
 #define itkAccelKSpaceImageFilterBase_hxx
 
-#include "itkAccelCFLImageIO.h"
 #include "itkAccelPipeline.h"
 #include "vnl/algo/vnl_determinant.h"
 
@@ -29,13 +28,9 @@ template <typename TInputImage, typename TOutputImage>
 accel::ScanPorts
 AccelKSpaceImageFilterBase<TInputImage, TOutputImage>::DescribeScan() const
 {
-  const MetaDataDictionary & dictionary = this->GetInput()->GetMetaDataDictionary();
-  const int                  coilAxis = m_CoilAxis < 0 ? AccelCFLImageIO::GetCoilAxis(dictionary) : m_CoilAxis;
-
   accel::ScanPorts scan;
   scan.kspace = accel::PortOf(this->GetInput());
-  scan.coilAxis = coilAxis < 0 ? KSpaceDimension - 1 : coilAxis;
-  scan.timeAxis = m_TimeAxis < 0 ? std::max(AccelCFLImageIO::GetTimeAxis(dictionary), 0) : m_TimeAxis;
+  accel::ChooseScanAxes(scan, m_CoilAxis, m_TimeAxis);
   if (const MaskImageType * const mask = this->GetMaskImage())
   {
     scan.mask = accel::PortOf(mask);
@@ -87,7 +82,7 @@ AccelKSpaceImageFilterBase<TInputImage, TOutputImage>::GenerateOutputInformation
   output->SetOrigin(origin);
   output->SetSpacing(spacing);
   output->SetDirection(direction);
-  AccelCFLImageIO::CopyAxes(input->GetMetaDataDictionary(), output->GetMetaDataDictionary());
+  accel::LabelReconstruction(scan, accel::PortOf(output));
 }
 
 template <typename TInputImage, typename TOutputImage>

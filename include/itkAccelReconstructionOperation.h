@@ -49,6 +49,14 @@ struct SolverStatus
 {
   unsigned int iterations{ 0 };
   double       residual{ 0.0 };
+
+  /** Keeps the worse of each. */
+  void
+  Include(const SolverStatus & other)
+  {
+    iterations = std::max(iterations, other.iterations);
+    residual = std::max(residual, other.residual);
+  }
 };
 
 struct SolverSettings
@@ -112,6 +120,14 @@ MatchBox(const Box & part, const Box & from, const Box & to)
   }
   return box;
 }
+
+/** Sets the scan's axes from a filter's settings, in which -1 stands for the default. */
+Accel_EXPORT void
+ChooseScanAxes(ScanPorts & scan, int coilAxis, int timeAxis);
+
+/** Notes which of BART's axes the output has, if the k-space came from a .cfl file. */
+Accel_EXPORT void
+LabelReconstruction(const ScanPorts & scan, const ImagePort & output);
 
 /** Why the sizes, axes or settings cannot work, or empty. It reads no pixels. */
 Accel_EXPORT std::string

@@ -47,6 +47,7 @@ public:
   itkOverrideGetNameOfClassMacro(AccelRootSumOfSquaresReconstructionImageFilter);
 
   static_assert(TOutputImage::ImageDimension + 1 == TInputImage::ImageDimension, "The output has no coil axis.");
+  static_assert(std::is_same_v<typename TOutputImage::PixelType, float>, "The output is float.");
 
 protected:
   AccelRootSumOfSquaresReconstructionImageFilter() = default;

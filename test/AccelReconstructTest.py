@@ -1,5 +1,6 @@
 """AccelReconstructTest.py PROGRAM: run the MRI example on a phantom."""
 
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -7,10 +8,10 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from References import mri
 from skimage.io import imread
 
 PROGRAM = sys.argv.pop(1)
+MRI = runpy.run_path(str(Path(__file__).parent / "References/mri.py"))
 
 
 class ReconstructTest(unittest.TestCase):
@@ -20,8 +21,8 @@ class ReconstructTest(unittest.TestCase):
         (self.folder / "scan.hdr").write_text("# Dimensions\n40 33 1 4\n")
 
     def test_unfolds_a_phantom(self) -> None:
-        kspace = mri.phantom((40, 33), coils=4)
-        truth = mri.root_sum_of_squares(kspace, spatial=2)[0]
+        kspace = MRI["phantom"]((40, 33), coils=4)
+        truth = MRI["root_sum_of_squares"](kspace, spatial=2)[0]
         kspace[:, :, [*range(1, 10, 2), *range(23, 33, 2)]] = 0
         kspace.astype(np.float32).tofile(self.folder / "scan.cfl")
         subprocess.run(self.command, cwd=self.folder, check=True)

@@ -17,13 +17,14 @@
  *=========================================================================*/
 // The MRI filters against NumPy, and as parts of a pipeline.
 
+#include "Support/Resilience.h"
 #include "Support/Scans.h"
+#include "itkAccelCFLImageIO.h"
 #include "itkAccelCoilSensitivityImageFilter.h"
 #include "itkAccelDeviceImageExport.h"
 #include "itkAccelDeviceImageImport.h"
 #include "itkAccelRootSumOfSquaresReconstructionImageFilter.h"
 #include "itkAccelTotalVariationReconstructionImageFilter.h"
-#include "itkMetaDataObject.h"
 
 namespace itk::accel::test
 {
@@ -216,10 +217,54 @@ TEST_P(Reconstructions, TakeTheirAxesFromBartsFiles)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
   const auto kspace = Phantom(3);
-  EncapsulateMetaData<std::string>(kspace->GetMetaDataDictionary(), "CFL_Axes", "0 1 3 10");
+  AccelCFLImageIO::SetAxes(kspace->GetMetaDataDictionary(), { 0, 1, 3, 10 });
   const auto maps = ResultOf(FilterOn<Sensitivities>(kspace, -1));
   EXPECT_EQ(maps->GetLargestPossibleRegion().GetSize(), (Size<4>{ Width, Height, 4, 1 }));
   EXPECT_EQ(AccelCFLImageIO::GetCoilAxis(maps->GetMetaDataDictionary()), 2);
+  const auto filter = FilterOn<Combination>(kspace, -1);
+  filter->SetSensitivityMaps(maps);
+  EXPECT_EQ(AccelCFLImageIO::GetAxes(ResultOf(filter)->GetMetaDataDictionary()),
+            (std::vector<std::uint64_t>{ 0, 1, 10 }));
+
+  const auto threeSets = Phantom(3);
+  AccelCFLImageIO::SetAxes(threeSets->GetMetaDataDictionary(), { 0, 1, 3, 4 });
+  filter->SetSensitivityMaps(threeSets);
+  ExpectError([&] { filter->Update(); }, { "0 1 3 4", "ecalib" });
+  AccelCFLImageIO::SetAxes(kspace->GetMetaDataDictionary(), { 0, 1, 2, 13 });
+  ExpectError([&] { FilterOn<Combination>(kspace, -1)->Update(); }, { "no coil axis" });
+}
+
+TEST_P(Reconstructions, GiveEachSliceItsMapsWhenTimeIsCutIntoBatches)
+{
+  Random     random(1);
+  const auto kspace = RandomImage<ComplexImage<5>>(Size<5>{ Width, Height, 4, 2, 20 }, random, 0, 1);
+  for (SizeValueType i = 0; i < Width * Height * 4 * 2 * 20; ++i)
+  {
+    const Index<5> index = kspace->ComputeIndex(i);
+    kspace->GetBufferPointer()[i] *= index[2] == index[3] ? 1.0F : 0.01F;
+  }
+  const auto filter = FilterOn<AccelCoilCombinationImageFilter<ComplexImage<5>>>(kspace);
+  filter->SetTimeAxis(4);
+  const auto expected = ResultOf(filter);
+  ForceTiles(2 << 20);
+  EXPECT_LT(RelativeError(ResultOf(filter), expected), 1e-6);
+}
+
+TEST_P(Reconstructions, GiveOneCoilAMapOfOne)
+{
+  Random     random(1);
+  const auto kspace = Undersample(RandomImage<KSpace>(Size<4>{ Width, Height, 1, 2 }, random, -1, 1),
+                                  [](const Index<4> & index) { return index[1] % 3 == 0; });
+  EXPECT_LT(MagnitudeError(ResultOf(FilterOn<Combination>(kspace)), ResultOf(FilterOn<RootSumOfSquares>(kspace))),
+            1e-6);
+}
+
+TEST_P(Reconstructions, WithstandLimitsListsAndFaults)
+{
+  const RandomScan scan(12);
+  const auto       filter = scan.Make<TotalVariation>();
+  filter->SetMaximumNumberOfIterations(2);
+  ExpectResilient(filter, { 512 << 10, 1e-5 });
 }
 
 TEST_P(Reconstructions, KeepKSpaceAndMapsOnTheDevice)
@@ -290,6 +335,7 @@ TEST_P(Reconstructions, NameWhatIsWrong)
     spoil(*filter, scan);
     ExpectError([&] { filter->Update(); }, words);
   };
+  expectError([](auto &, auto & scan) { scan.mask->FillBuffer(0); }, { "no sampled point" });
   expectError([](auto & filter, auto &) { filter.SetCoilAxis(1); }, { "CoilAxis is 1" });
   expectError([](auto & filter, auto &) { filter.SetTimeAxis(2); }, { "TimeAxis is 2" });
   expectError([](auto & filter, auto &) { filter.SetSpatialWeight(NAN); }, { "SpatialWeight" });
@@ -307,7 +353,7 @@ TEST_P(Reconstructions, NameWhatIsWrong)
     },
     { "k-space", "NaN" });
   expectError([](auto & filter, auto &) { filter.SetSensitivityMaps(nullptr); },
-              { "no calibration region", "8x8", "TimeAxis" });
+              { "no calibration region", "at 0 on axis 3", "8x8", "TimeAxis" });
 
   const auto hollow = Undersample(RandomScan(1).kspace, [](const Index<4> & index) { return index[1] == 0; });
   ExpectError([&] { FilterOn<Sensitivities>(hollow)->Update(); }, { "no calibration region" });

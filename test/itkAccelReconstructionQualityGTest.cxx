@@ -79,13 +79,26 @@ TEST_P(ReconstructionQuality, MapsEqualThoseOfAFullEigendecomposition)
   EXPECT_EQ(errors->GetBufferPointer()[1], 0) << "the largest vector outside it";
 }
 
+TEST_P(ReconstructionQuality, MapsFollowTheCoilsThroughThinVolumes)
+{
+  ACCEL_SKIP_WITHOUT_REFERENCE();
+  for (const int partitions : { 2, 4, 7 })
+  {
+    const auto kspace = Reference<Series>("mri.phantom", "size=(20, 18, " + std::to_string(partitions) + "), coils=4");
+    const auto filter = FilterOn<AccelCoilSensitivityImageFilter<Series>>(kspace, 3);
+    filter->SetKernelSize(4);
+    const auto part = Reference<Image<double, 1>>("mri.unexplained", "spatial=3", kspace, ResultOf(filter));
+    EXPECT_LT(part->GetBufferPointer()[0], 0.05) << partitions;
+  }
+}
+
 TEST_P(ReconstructionQuality, HoldsAtOddSizesAndInVolumes)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
   const auto check = [](const std::string & phantom, int coilAxis, const auto & isSampled) {
-    const auto full = Reference<ComplexImage<5>>("mri.phantom", phantom + ", axes=5");
+    const auto full = Reference<Series>("mri.phantom", phantom);
     const auto image =
-      ResultOf(FilterOn<AccelSENSEReconstructionImageFilter<ComplexImage<5>>>(Undersample(full, isSampled), coilAxis));
+      ResultOf(FilterOn<AccelSENSEReconstructionImageFilter<Series>>(Undersample(full, isSampled), coilAxis));
     const double error = MagnitudeError(image, FullySampled(full, coilAxis));
     std::cout << phantom << ": NRMSE " << error << '\n';
     EXPECT_LT(error, 0.04);

@@ -241,16 +241,19 @@ AccelCFLImageIO::GetTimeAxis(const MetaDataDictionary & dictionary)
   return FindAxis(dictionary, cfl::TimeAxis);
 }
 
-void
-AccelCFLImageIO::CopyAxes(const MetaDataDictionary & from, MetaDataDictionary & to)
+std::vector<std::uint64_t>
+AccelCFLImageIO::GetAxes(const MetaDataDictionary & dictionary)
 {
-  for (const char * key : { AxesKey, DimensionsKey })
+  return AxesIn(dictionary);
+}
+
+void
+AccelCFLImageIO::SetAxes(MetaDataDictionary & dictionary, const std::vector<std::uint64_t> & axes)
+{
+  dictionary.Erase(AxesKey);
+  if (!axes.empty())
   {
-    to.Erase(key);
-    if (std::string text; ExposeMetaData(from, key, text))
-    {
-      EncapsulateMetaData(to, key, text);
-    }
+    EncapsulateMetaData(dictionary, AxesKey, cfl::Join(axes));
   }
 }
 

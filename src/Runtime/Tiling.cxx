@@ -18,6 +18,7 @@
 #include "Runtime/Tiling.h"
 
 #include "Runtime/Error.h"
+#include "Runtime/LaunchLimit.h"
 #include "Runtime/Tuning.h"
 
 #include <cmath>
@@ -48,9 +49,7 @@ public:
     const DeviceProperties & device = job.GetProperties();
     const Demands            demands = operation.GetDemands(images);
 
-    // A launch stays far below a display watchdog's two seconds, also where doubles are slow, and lets an abort in.
-    const double operationsPerUnit = device.isCPU ? 2e8 : (demands.needsDouble ? 5e8 : 2e9);
-    const double launchPixels = operationsPerUnit * device.computeUnits / demands.operationsPerPixel;
+    const double launchPixels = GetMostOperationsPerLaunch(device, demands.needsDouble) / demands.operationsPerPixel;
     m_MostSlabPixels = std::llround(std::clamp(launchPixels, 1.0, 1.0 * LongestDeviceAxis / m_Output.components));
 
     std::size_t busPixelBytes = m_Output.device ? 0 : m_Output.PixelBytes();

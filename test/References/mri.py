@@ -91,10 +91,10 @@ def minimise(
     return _split(result.x.view(complex).reshape(combined.shape) * typical / gain)
 
 
-def unexplained(kspace: Array, maps: Array) -> Array:
-    """The norm of the part of the fully sampled coil images that the maps cannot represent."""
-    images, s = _transform(_join(kspace), 2, inverse=True), _join(maps)
-    return np.array([np.linalg.norm(images - s * (s.conj() * images).sum(0))])
+def unexplained(kspace: Array, maps: Array, spatial: int = 2) -> Array:
+    """The part of the fully sampled coil images' norm that the maps cannot represent."""
+    images, s = _transform(_join(kspace), spatial, inverse=True), _join(maps)
+    return np.array([np.linalg.norm(images - s * (s.conj() * images).sum(0)) / np.linalg.norm(images)])
 
 
 def compare_with_espirit(kspace: Array, maps: Array) -> Array:
@@ -116,27 +116,25 @@ def compare_with_espirit(kspace: Array, maps: Array) -> Array:
     return np.array([distances[inside].max(), abs(actual[outside]).max()])
 
 
-def phantom(size: tuple[int, ...], coils: int, frames: int = 1, axes: int = 4) -> Array:
-    """Noisy k-space of ellipsoids in smooth coils, padded to that many axes. One ellipsoid beats."""
+def phantom(size: tuple[int, ...], coils: int, frames: int = 1) -> Array:
+    """Noisy k-space of ellipsoids in smooth coils, with frames if it is 2-D. One ellipsoid beats."""
     random = np.random.default_rng(1)
     grid = np.meshgrid(*((np.arange(n) - n // 2) * 2 / n for n in reversed(size)), indexing="ij")
     x, y = grid[-1], grid[-2]
-    depth = grid[0] ** 2 if len(size) == 3 else 0
+    z = grid[0] if len(size) == 3 else 0
 
     def blob(left: float, top: float, width: float, height: float) -> Array:
-        return np.asarray(((x - left) / width) ** 2 + ((y - top) / height) ** 2 + depth / width**2 < 1)
+        return np.asarray(((x - left) / width) ** 2 + ((y - top) / height) ** 2 + (z / 4 / width) ** 2 < 1)
 
     still = 0.6 * blob(0, 0, 0.7, 0.85) - 0.3 * blob(-0.3, 0.2, 0.15, 0.35) + 0.2 * blob(0.1, -0.55, 0.3, 0.1)
     radii = 0.2 + 0.06 * np.sin(2 * np.pi * np.arange(frames) / frames)
     images = np.stack([still + 0.4 * blob(0.25, 0.1, radius, radius) for radius in radii])
     angles = 2 * np.pi * np.arange(coils) / coils
-    maps = np.stack(
-        [
-            np.exp(-((x - np.cos(a)) ** 2 + (y - np.sin(a)) ** 2) + 1j * (a + x * np.sin(a) - y * np.cos(a)))
-            for a in angles
-        ]
-    )
-    kspace = np.array(_transform(images[:, None] * maps, len(size)), ndmin=axes)
+    distances = [
+        (x - np.cos(a)) ** 2 + (y - np.sin(a)) ** 2 + (z - np.cos(2 * a)) ** 2 / 4 * (len(size) - 2) for a in angles
+    ]
+    maps = np.exp(np.stack([1j * (a + x * np.sin(a) - y * np.cos(a)) for a in angles]) - np.stack(distances))
+    kspace = _transform((images[:, None] if len(size) == 2 else images) * maps, len(size))
     return _split(kspace) + 0.002 * random.standard_normal((*kspace.shape, 2))
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from report.peers import Array, noise, time_on_device, time_round_trip
@@ -78,6 +79,8 @@ def _combination_row(table: Table, size: tuple[int, ...], target: float) -> Row:
     run = Run("coil-combination", size, "host" if table is Table.END_TO_END else "resident")
     work = Work(8 * (pixels(size) + pixels(size[:3])), 8 * pixels(size) // size[2])
     peers: dict[str, Peer] = {PEER: partial(_combine, size, run.mode)}
+    if table is Table.RESIDENT:
+        peers["Accel without fused transforms"] = replace(run, mode="resident FusedFourier=0")
     return Row(table, f"coil combination, {_describe(size)}", run, work, peers, {PEER: target})
 
 

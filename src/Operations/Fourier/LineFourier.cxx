@@ -29,6 +29,9 @@ namespace
 constexpr int LargestRadix = 32;
 constexpr int LongestLine = 1536;
 
+/** Every OpenCL GPU takes a work-group of this size. */
+constexpr int MostThreads = 256;
+
 /** Each stage costs an exchange, unequal radices leave threads idle, and large ones run out of registers. */
 double
 EstimateCost(int stages, int smallest, int largest)
@@ -55,7 +58,7 @@ LineFourier::Plan(std::int64_t length)
       Radices   radices{ low, middle, high };
       std::rotate(radices.begin(), radices.begin() + unused, radices.end());
       const double cost = EstimateCost(3 - unused, radices[0], high);
-      if (!best || cost < bestCost)
+      if (radices[1] * radices[2] <= MostThreads && (!best || cost < bestCost))
       {
         best = LineFourier(radices);
         bestCost = cost;

@@ -20,7 +20,6 @@
 
 #include "Operations/Reconstruction/Encoding.h"
 #include "Operations/Reconstruction/Scan.h"
-#include "Runtime/Error.h"
 
 namespace itk::accel::mri
 {
@@ -35,15 +34,16 @@ struct BatchSize
 /** Works through a scan in the largest batches of frames that fit the device.
  *
  * `makeWorker(size, room)` returns a pointer to something that has asked `room` for its buffers. Its `Run(batch)` gets
- * each batch's box of k-space in turn. A batch has at least `leastFrames` frames. */
+ * each batch's box of k-space in turn, along the frame axis first. If `isSeries`, a batch has all of that axis. */
 template <typename TMakeWorker>
 void
-RunInBatches(Job & job, const Scan & scan, Int64 leastFrames, const TMakeWorker & makeWorker)
+RunInBatches(Job & job, const Scan & scan, bool isSeries, const TMakeWorker & makeWorker)
 {
   // Larger batches are no faster, and would take memory from other users of the device.
   constexpr std::size_t mostBatchBytes = std::size_t{ 2 } << 30;
   const std::size_t     imageBytes = scan.grid.volume * sizeof(Complex);
   const Int64           frames = scan.region.size[scan.frameAxis];
+  const Int64           leastFrames = isSeries ? frames : 1;
 
   BatchSize size{ std::clamp<Int64>(mostBatchBytes / imageBytes / scan.coils, leastFrames, frames),
                   Encoding::GetBestScratchBytes(job) };
@@ -54,14 +54,14 @@ RunInBatches(Job & job, const Scan & scan, Int64 leastFrames, const TMakeWorker 
     const auto  worker = makeWorker(size, room);
     if (room.Acquire(job))
     {
-      Extent extent = Box{}.size;
-      std::copy_n(scan.region.size.begin(), scan.coilAxis + 1, extent.begin());
-      extent[scan.frameAxis] = size.frames;
-      const Int64 batches = CountParts(scan.region, extent);
+      const Extent seriesSize = scan.SizeOfFrames(frames);
+      const Extent batchSize = scan.SizeOfFrames(size.frames);
+      const Int64  perSeries = DivideRoundingUp(frames, size.frames);
+      const Int64  batches = CountParts(scan.region, seriesSize) * perSeries;
       for (Int64 batch = 0; batch < batches; ++batch)
       {
         job.BeginStage(static_cast<float>(batch) / batches, static_cast<float>(batch + 1) / batches);
-        worker->Run(GetPart(scan.region, extent, batch));
+        worker->Run(GetPart(GetPart(scan.region, seriesSize, batch / perSeries), batchSize, batch % perSeries));
         job.ReportProgress(1.0F);
       }
       return;
@@ -76,10 +76,7 @@ RunInBatches(Job & job, const Scan & scan, Int64 leastFrames, const TMakeWorker 
     }
     else
     {
-      accelThrowAs(DeviceMemoryError,
-                   leastFrames > 1 ? "Temporal variation ties the frames together, and they need " : "One frame needs ",
-                   room.GetBytes(),
-                   " bytes on the device. Raise ITK_ACCEL_MEMORY_LIMIT, or free memory on the device.");
+      room.Refuse(job, isSeries ? "Temporal variation ties the frames together, so the series" : "One frame");
     }
   }
 }

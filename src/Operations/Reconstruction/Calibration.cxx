@@ -248,18 +248,50 @@ Describe(const Grid & grid, unsigned int axes)
 {
   return Text(grid.size[0], 'x', grid.size[1], axes == 3 ? Text('x', grid.size[2]) : "");
 }
-} // namespace
 
-Grid
-GetLargestCalibration(const Grid & grid, unsigned int mostSize)
+bool
+HasOnlyZeros(Job & job, const Scan & scan, const Box & slice)
 {
-  const auto limit = [&](Int32 length) { return std::min<Int64>(length, mostSize); };
-  return GridOf({ limit(grid.size[0]), limit(grid.size[1]), limit(grid.size[2]) }, 3);
+  Extent imageSize = scan.SizeOfFrames(1);
+  imageSize[scan.coilAxis] = 1;
+  for (Int64 image = 0; image < CountParts(slice, imageSize); ++image)
+  {
+    const std::vector<Complex> samples = Read(job, scan.kspace, GetPart(slice, imageSize, image));
+    if (std::any_of(samples.begin(), samples.end(), [](Complex sample) { return sample != Complex(); }))
+    {
+      return false;
+    }
+  }
+  return true;
+}
+
+[[noreturn]] void
+RefuseRegion(const Scan & scan, const Box & slice, const Grid & needed, const Grid & found)
+{
+  std::string place;
+  for (unsigned int axis = scan.coilAxis + 1; axis < scan.kspace.dimension; ++axis)
+  {
+    place += slice.size[axis] < scan.kspace.whole.size[axis] ? Text(" at ", slice.index[axis], " on axis ", axis) : "";
+  }
+  const bool couldBeTimes = !scan.framesAreTimes && scan.region.size[scan.frameAxis] > 1;
+  accelThrow("The k-space has no calibration region",
+             place,
+             ". Estimating coil maps needs ",
+             Describe(needed, scan.coilAxis),
+             " samples with signal and without gaps around the centre, and there are ",
+             Describe(found, scan.coilAxis),
+             ". Supply sensitivity maps",
+             couldBeTimes ? ", or set TimeAxis if the frames fill the centre between them." : ".");
 }
 
 Calibration
 ReadCalibration(Job & job, const Scan & scan, const Box & frames, unsigned int mostSize)
 {
+  if (scan.coils == 1)
+  {
+    // One sample gives a map of 1.
+    return { GridOf({}, 0), { 1.0F }, { 1.0F } };
+  }
   const Grid largest = GetLargestCalibration(scan.grid, mostSize);
   Box        middle = frames;
   for (unsigned int axis = 0; axis < scan.coilAxis; ++axis)
@@ -268,7 +300,7 @@ ReadCalibration(Job & job, const Scan & scan, const Box & frames, unsigned int m
     middle.size[axis] = largest.size[axis];
   }
   const Average average(job, scan, middle);
-  if (average.IsZero() && Average(job, scan, frames).IsZero())
+  if (average.IsZero() && HasOnlyZeros(job, scan, frames))
   {
     return {};
   }
@@ -276,7 +308,8 @@ ReadCalibration(Job & job, const Scan & scan, const Box & frames, unsigned int m
   const Box   region = GrowRegion(average, frames, scan.coilAxis);
   Calibration calibration;
   calibration.grid = GridOf(region.size, scan.coilAxis);
-  const Grid needed = GetLargestCalibration(largest, SmallestRegion);
+  const auto least = [&](int axis) { return std::min<Int64>(SmallestRegion, (scan.grid.size[axis] + 1) / 2); };
+  const Grid needed = GridOf({ least(0), least(1), least(2) }, 3);
   const bool isLargeEnough =
     average.IsSampled(region) && std::equal(needed.size, needed.size + 3, calibration.grid.size, std::less_equal());
   const auto means = isLargeEnough ? average.Extract(region) : std::vector<std::complex<double>>();
@@ -288,11 +321,7 @@ ReadCalibration(Job & job, const Scan & scan, const Box & frames, unsigned int m
   }
   if (largestPart == 0)
   {
-    const bool hasFrames = !scan.framesAreTimes && scan.region.size[scan.frameAxis] > 1;
-    accelThrow("The k-space has no calibration region: estimating coil maps needs ",
-               Describe(needed, scan.coilAxis),
-               " samples with signal and without gaps around the centre. Supply sensitivity maps",
-               hasFrames ? ", or set TimeAxis if the frames fill the centre between them." : ".");
+    RefuseRegion(scan, frames, needed, average.IsZero() ? Grid{} : calibration.grid);
   }
   for (const std::complex<double> & mean : means)
   {
@@ -300,6 +329,27 @@ ReadCalibration(Job & job, const Scan & scan, const Box & frames, unsigned int m
   }
   calibration.principal = FindPrincipalCoil(calibration.samples, scan.coils);
   return calibration;
+}
+} // namespace
+
+Grid
+GetLargestCalibration(const Grid & grid, unsigned int mostSize)
+{
+  const auto limit = [&](Int32 length) { return std::min<Int64>(length, mostSize); };
+  return GridOf({ limit(grid.size[0]), limit(grid.size[1]), limit(grid.size[2]) }, 3);
+}
+
+Calibrations
+ReadCalibrations(Job & job, const Scan & scan, unsigned int mostSize)
+{
+  Calibrations calibrations;
+  for (Int64 number = 0; number < CountParts(scan.region, scan.SizeOfSlice()); ++number)
+  {
+    const Box slice = GetPart(scan.region, scan.SizeOfSlice(), number);
+    calibrations[slice.index] = ReadCalibration(job, scan, slice, mostSize);
+    job.ReportProgress(0.0F);
+  }
+  return calibrations;
 }
 
 } // namespace itk::accel::mri

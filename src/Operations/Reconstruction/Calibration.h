@@ -20,6 +20,8 @@
 
 #include "Operations/Reconstruction/Scan.h"
 
+#include <map>
+
 namespace itk::accel::mri
 {
 
@@ -39,9 +41,12 @@ struct Calibration
 Grid
 GetLargestCalibration(const Grid & grid, unsigned int mostSize);
 
-/** Averages some frames where each was sampled, and finds the region. Throws if there is none, or it is not finite. */
-Calibration
-ReadCalibration(Job & job, const Scan & scan, const Box & frames, unsigned int mostSize);
+/** The calibration of each slice, under the index of its first sample. */
+using Calibrations = std::map<Extent, Calibration>;
+
+/** Averages a slice's frames where each was sampled. Throws if one has no region, or that is not finite. */
+Calibrations
+ReadCalibrations(Job & job, const Scan & scan, unsigned int mostSize);
 
 } // namespace itk::accel::mri
 

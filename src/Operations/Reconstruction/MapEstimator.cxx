@@ -18,6 +18,7 @@
 #include "Operations/Reconstruction/MapEstimator.h"
 
 #include "Runtime/Error.h"
+#include "Runtime/LaunchLimit.h"
 
 namespace itk::accel::mri
 {
@@ -35,7 +36,7 @@ constexpr double Transition = 1.5;
 int
 CountMapThreads(Int32 coils)
 {
-  int pixels = 4;
+  int pixels = 2;
   while (2 * pixels * coils <= Threads && pixels < 64)
   {
     pixels *= 2;
@@ -47,7 +48,7 @@ CountMapThreads(Int32 coils)
 /** How a calibration region is cut into patches. Every size grows with the region's. */
 struct MapEstimator::Windows
 {
-  Windows(const Grid & calibration, Int32 coils, unsigned int mostWidth)
+  Windows(const Grid & calibration, const Grid & whole, Int32 coils, unsigned int mostWidth)
     : region(calibration)
   {
     Extent widths{};
@@ -55,8 +56,11 @@ struct MapEstimator::Windows
     Extent distances{};
     for (unsigned int axis = 0; axis < 3; ++axis)
     {
-      widths[axis] = std::min<Int64>(mostWidth, (region.size[axis] + 1) / 2);
-      places[axis] = region.size[axis] - widths[axis] + 1;
+      // Windows wrap around a short axis that was sampled in full, or they would be too narrow for the maps to vary.
+      const Int64 length = region.size[axis];
+      const bool  wraps = length == whole.size[axis] && length < 2 * Int64{ mostWidth };
+      widths[axis] = std::min<Int64>(mostWidth, wraps ? length : (length + 1) / 2);
+      places[axis] = wraps ? length : length - widths[axis] + 1;
       distances[axis] = 2 * widths[axis] - 1;
     }
     window = GridOf(widths, 3);
@@ -104,7 +108,7 @@ MapEstimator::Verify(const Grid & grid, Int32 coils, const CalibrationSettings &
     accelThrow(
       "The k-space has ", coils, " coils, and maps are estimated for at most ", MostCoils, ". Check CoilAxis.");
   }
-  const Windows windows(GetLargestCalibration(grid, settings.regionSize), coils, settings.kernelSize);
+  const Windows windows(GetLargestCalibration(grid, settings.regionSize), grid, coils, settings.kernelSize);
   if (windows.order > MostOrder)
   {
     accelThrow("A calibration kernel has ",
@@ -123,7 +127,8 @@ MapEstimator::MapEstimator(Job & job, const Scan & scan, const CalibrationSettin
 {
   m_MapsSource.Define("COILS", scan.coils);
 
-  const Windows     largest(GetLargestCalibration(scan.grid, settings.regionSize), scan.coils, settings.kernelSize);
+  const Windows largest(
+    GetLargestCalibration(scan.grid, settings.regionSize), scan.grid, scan.coils, settings.kernelSize);
   const std::size_t coilBytes = scan.coils * sizeof(Complex);
   const std::size_t rowBytes = largest.order * sizeof(Complex);
   const std::size_t shiftRowBytes = largest.shifts.size[0] * coilBytes * scan.coils;
@@ -143,7 +148,7 @@ MapEstimator::Estimate(const Calibration & calibration, const Frames & maps)
 {
   // Without samples the projector is 0, and so are the maps.
   const bool    hasSignal = !calibration.samples.empty();
-  const Windows windows(hasSignal ? calibration.grid : GridOf({}, 0), m_Scan.coils, m_Settings.kernelSize);
+  const Windows windows(hasSignal ? calibration.grid : GridOf({}, 0), m_Scan.grid, m_Scan.coils, m_Settings.kernelSize);
   const Int64   elements = Int64{ windows.shifts.volume } * m_Scan.coils * m_Scan.coils;
   Queue &       queue = *m_Job.GetLane().compute;
   if (hasSignal)
@@ -174,21 +179,33 @@ MapEstimator::FindProjector(const Windows & windows)
 {
   const Int32         order = windows.order;
   const Int64         tiles = order / windows.tile;
+  const double        mostOperations = GetMostOperationsPerLaunch(m_Job.GetProperties(), false);
   DeviceMemoryPointer matrix = m_OtherMatrix;
   DeviceMemoryPointer spare = m_Matrix;
   const auto          square = [&](Int32 rows, float squareWeight, float ownWeight, Int32 isScaled) {
     const Int64 groups = tiles * (tiles + 1) / 2;
-    m_Job.Launch(windows.source,
-                 "SquareMatrix",
-                 groups,
-                 matrix,
-                 rows,
-                 order,
-                 spare,
-                 squareWeight,
-                 ownWeight,
-                 isScaled,
-                 m_InverseNorm);
+    const auto  mostGroups = static_cast<Int64>(mostOperations / (4.0 * windows.tile * windows.tile * rows)) + 1;
+    for (Int64 first = 0; first < groups; first += mostGroups)
+    {
+      const Int64 count = std::min(mostGroups, groups - first);
+      m_Job.Launch(windows.source,
+                   "SquareMatrix",
+                   count,
+                   static_cast<Int32>(first),
+                   matrix,
+                   rows,
+                   order,
+                   spare,
+                   squareWeight,
+                   ownWeight,
+                   isScaled,
+                   m_InverseNorm);
+      if (groups > mostGroups)
+      {
+        m_Job.GetLane().compute->Finish();
+        m_Job.ReportProgress(0.0F);
+      }
+    }
     std::swap(matrix, spare);
   };
 
@@ -220,7 +237,6 @@ MapEstimator::FindProjector(const Windows & windows)
     {
       value *= raises ? 2 - value : value;
     }
-    m_Job.ReportProgress(0.0F);
   }
   return matrix;
 }

@@ -18,93 +18,28 @@
 #include "itkAccelReconstructionOperation.h"
 
 #include "Operations/Reconstruction/Reconstructor.h"
+#include "Operations/Reconstruction/ScanAxes.h"
+#include "Runtime/Error.h"
+#include "Runtime/Transfer.h"
+#include "Runtime/WorkSharing.h"
 
 namespace itk::accel
 {
 namespace
 {
-constexpr std::int64_t LongestAxis = 1 << 15;
-constexpr std::int64_t MostPixels = 1 << 30;
 constexpr unsigned int MostIterations = 1000000;
 
 using Kind = Reconstruction::Kind;
 
-std::string
-Describe(const ImageView & image)
-{
-  std::string text;
-  for (unsigned int axis = 0; axis < image.dimension; ++axis)
-  {
-    text += Text(axis == 0 ? "" : "x", image.whole.size[axis]);
-  }
-  return text;
-}
-
-/** Whether an image has the size of k-space along each axis, or 1 along those from `firstShared` on. */
-bool
-Fits(const Box & image, const Box & kspace, unsigned int firstShared)
-{
-  bool fits = true;
-  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
-  {
-    fits &= image.size[axis] == kspace.size[axis] || (axis >= firstShared && image.size[axis] == 1);
-  }
-  return fits;
-}
-
 void
-VerifyAxes(const ScanPorts & scan)
+VerifyNotBlank(const ImageView & mask)
 {
-  const ImageView & kspace = scan.kspace.view;
-  if (scan.coilAxis < 2 || scan.coilAxis > 3 || scan.coilAxis >= kspace.dimension)
+  const auto * const first = static_cast<const std::uint8_t *>(mask.host);
+  if (mask.buffered == mask.whole &&
+      std::none_of(first, first + mask.Bytes(), [](std::uint8_t value) { return value; }))
   {
-    accelThrow("CoilAxis is ",
-               scan.coilAxis,
-               " in k-space of size ",
-               Describe(kspace),
-               ". It must be an axis that follows two or three spatial ones.");
-  }
-  if (scan.timeAxis != 0 && (scan.timeAxis <= scan.coilAxis || scan.timeAxis >= kspace.dimension))
-  {
-    accelThrow("TimeAxis is ",
-               scan.timeAxis,
-               " in k-space of size ",
-               Describe(kspace),
-               ". It must be an axis after CoilAxis, which is ",
-               scan.coilAxis,
-               '.');
-  }
-  const Extent & size = kspace.whole.size;
-  if (*std::max_element(size.begin(), size.begin() + scan.coilAxis + 1) > LongestAxis ||
-      size[0] * size[1] * (scan.coilAxis == 3 ? size[2] : 1) > MostPixels)
-  {
-    accelThrow("The k-space has size ",
-               Describe(kspace),
-               ". The limits are ",
-               LongestAxis,
-               " along a spatial or coil axis, and ",
-               MostPixels,
-               " samples for a coil's frame.");
-  }
-  if (scan.mask && !Fits(InsertAxis(scan.mask->view.whole, scan.coilAxis), kspace.whole, 0))
-  {
-    accelThrow("The mask has size ",
-               Describe(scan.mask->view),
-               ", and the k-space ",
-               Describe(kspace),
-               ". The mask needs the same sizes, or 1, without the coil axis ",
-               scan.coilAxis,
-               '.');
-  }
-  if (scan.maps && !Fits(scan.maps->view.whole, kspace.whole, scan.coilAxis + 1))
-  {
-    accelThrow("The sensitivity maps have size ",
-               Describe(scan.maps->view),
-               ", and the k-space ",
-               Describe(kspace),
-               ". They need the same sizes, or 1 after the coil axis ",
-               scan.coilAxis,
-               '.');
+    accelThrow("The mask has no sampled point. ITK reads a complex file into real pixels as the product of the two "
+               "parts, so read a .cfl mask as complex, and take its modulus.");
   }
 }
 
@@ -128,9 +63,9 @@ VerifySolver(const ScanPorts & scan, const SolverSettings & solver)
   }
   const Extent & size = scan.kspace.view.whole.size;
   if (solver.temporalWeight > 0 && scan.timeAxis != 0 &&
-      size[scan.timeAxis] > MostPixels / mri::GridOf(size, scan.coilAxis).volume)
+      size[scan.timeAxis] > MostScanPixels / mri::GridOf(size, scan.coilAxis).volume)
   {
-    accelThrow("Temporal variation takes a series of at most ", MostPixels, " pixels.");
+    accelThrow("Temporal variation takes a series of at most ", MostScanPixels, " pixels.");
   }
 }
 
@@ -153,14 +88,42 @@ public:
   Run(Job & job, const Images & images) override
   {
     const mri::Scan scan(m_Ports, images);
-    const bool      needsAllFrames =
-      mri::Reconstructor::IsSeries(scan, m_Method) || (m_Method.kind == Kind::Sensitivities && scan.framesAreTimes);
-    mri::RunInBatches(job,
-                      scan,
-                      needsAllFrames ? scan.region.size[scan.frameAxis] : 1,
-                      [&](const mri::BatchSize & size, mri::Reservation & room) {
-                        return std::make_unique<mri::Reconstructor>(job, scan, m_Method, size, m_Status, room);
-                      });
+    m_Status = {};
+    if (scan.mask)
+    {
+      VerifyNotBlank(*scan.mask);
+    }
+    if (mri::Reconstructor::EstimatesMaps(m_Ports, m_Method))
+    {
+      m_Calibrations = mri::ReadCalibrations(job, scan, m_Method.calibration.regionSize);
+    }
+
+    // Devices share whole slices. Observers are called on the filter's own thread, so with one a device works alone.
+    const Extent sliceSize = scan.SizeOfSlice();
+    Box          slices = scan.region;
+    std::transform(slices.size.begin(), slices.size.end(), sliceSize.begin(), slices.size.begin(), std::divides());
+    if (slices.Pixels() == 1 || m_Method.solver.onIteration)
+    {
+      this->Reconstruct(job, scan);
+      return;
+    }
+    ShareWork(job, *this, images, slices, [&](Job & deviceJob, Share & share) {
+      for (Idler idler; !share.IsExhausted();)
+      {
+        deviceJob.ReportProgress(0.0F);
+        const std::optional<Box> band = share.Take(Box{}.size);
+        if (band)
+        {
+          mri::Scan part = scan;
+          part.region = *band;
+          std::transform(
+            band->size.begin(), band->size.end(), sliceSize.begin(), part.region.size.begin(), std::multiplies());
+          this->Reconstruct(deviceJob, part);
+          share.Finish(band->Pixels());
+        }
+        idler.Pass(band.has_value());
+      }
+    });
   }
 
   const SolverStatus &
@@ -170,8 +133,26 @@ public:
   }
 
 private:
+  void
+  Reconstruct(Job & job, const mri::Scan & scan)
+  {
+    const Job::MemoryScope scope(job);
+    SolverStatus           status;
+    mri::RunInBatches(job,
+                      scan,
+                      mri::Reconstructor::IsSeries(scan, m_Method),
+                      [&](const mri::BatchSize & size, mri::Reservation & room) {
+                        return std::make_unique<mri::Reconstructor>(
+                          job, scan, m_Method, m_Calibrations, size, status, room);
+                      });
+    const std::lock_guard lock(m_Mutex);
+    m_Status.Include(status);
+  }
+
   const ScanPorts &      m_Ports;
   const Reconstruction & m_Method;
+  mri::Calibrations      m_Calibrations;
+  std::mutex             m_Mutex;
   SolverStatus           m_Status;
 };
 } // namespace
@@ -181,12 +162,12 @@ FindReconstructionProblem(const ScanPorts & scan, const Reconstruction & method)
 {
   try
   {
-    VerifyAxes(scan);
+    VerifyScanAxes(scan);
     if (method.kind == Kind::Iterative)
     {
       VerifySolver(scan, method.solver);
     }
-    if (method.kind != Kind::RootSumOfSquares && !scan.maps)
+    if (mri::Reconstructor::EstimatesMaps(scan, method))
     {
       const Extent & size = scan.kspace.view.whole.size;
       mri::MapEstimator::Verify(mri::GridOf(size, scan.coilAxis), size[scan.coilAxis], method.calibration);

@@ -18,6 +18,7 @@
 #include "Operations/Reconstruction/Reconstructor.h"
 
 #include "Operations/Reconstruction/Sampling.h"
+#include "Runtime/Error.h"
 
 namespace itk::accel::mri
 {
@@ -31,15 +32,23 @@ Reconstructor::IsSeries(const Scan & scan, const Reconstruction & method)
          scan.region.size[scan.frameAxis] > 1;
 }
 
+bool
+Reconstructor::EstimatesMaps(const ScanPorts & scan, const Reconstruction & method)
+{
+  return method.kind != Kind::RootSumOfSquares && !scan.maps;
+}
+
 Reconstructor::Reconstructor(Job &                  job,
                              const Scan &           scan,
                              const Reconstruction & method,
+                             const Calibrations &   calibrations,
                              const BatchSize &      size,
                              SolverStatus &         status,
                              Reservation &          room)
   : m_Job(job)
   , m_Scan(scan)
   , m_Method(method)
+  , m_Calibrations(calibrations)
   , m_Status(status)
   , m_Output(job, scan, scan.output, size.frames, room)
 {
@@ -48,7 +57,7 @@ Reconstructor::Reconstructor(Job &                  job,
   {
     m_GivenMaps.emplace(job, scan, *scan.maps, size.frames, room);
   }
-  else if (method.kind != Kind::RootSumOfSquares)
+  else if (!calibrations.empty())
   {
     m_Estimator.emplace(job, scan, method.calibration, room);
   }
@@ -80,13 +89,13 @@ Reconstructor::Reconstructor(Job &                  job,
 void
 Reconstructor::EstimateMaps(const Box & batch, const Frames & maps)
 {
-  const unsigned int axis = m_Scan.frameAxis;
-  Box                frames = batch;
-  frames.size[axis] = m_Scan.framesAreTimes ? m_Scan.region.size[axis] : 1;
-  for (Int64 frame = 0; frame < batch.size[axis]; frame += frames.size[axis])
+  Extent index = batch.index;
+  for (Int64 frame = 0; frame < batch.size[m_Scan.frameAxis]; ++frame, ++index[m_Scan.frameAxis])
   {
-    frames.index[axis] = batch.index[axis] + frame;
-    m_Estimator->Estimate(ReadCalibration(m_Job, m_Scan, frames, m_Method.calibration.regionSize), maps.Skip(frame));
+    if (const auto found = m_Calibrations.find(index); found != m_Calibrations.end())
+    {
+      m_Estimator->Estimate(found->second, maps.Skip(frame));
+    }
   }
 }
 
@@ -98,10 +107,7 @@ Reconstructor::ProvideMaps(const Box & batch)
     return m_GivenMaps ? m_GivenMaps->Upload(batch) : Frames{};
   }
   Frames maps{ m_Maps, { 0, m_Scan.framesAreTimes ? 0 : Int64{ m_Scan.coils } * m_Scan.grid.volume } };
-  if (!m_Scan.framesAreTimes || batch.index[m_Scan.frameAxis] == m_Scan.region.index[m_Scan.frameAxis])
-  {
-    this->EstimateMaps(batch, maps);
-  }
+  this->EstimateMaps(batch, maps);
   return maps;
 }
 
@@ -193,8 +199,7 @@ Reconstructor::Run(const Box & batch)
   {
     setup.varyingAxes = findings.maskVaries[0] | findings.maskVaries[1] << 1 | findings.maskVaries[2] << 2;
     m_Encoding->Bind(setup);
-    const SolverStatus status = m_Solver->Solve(*m_Encoding, setup);
-    m_Status = { std::max(m_Status.iterations, status.iterations), std::max(m_Status.residual, status.residual) };
+    m_Status.Include(m_Solver->Solve(*m_Encoding, setup));
     m_Encoding->Copy(m_Solver->GetSolution(), output, isReal);
   }
   m_Output.Download(batch);

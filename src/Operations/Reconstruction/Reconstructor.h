@@ -35,6 +35,7 @@ public:
   Reconstructor(Job &                  job,
                 const Scan &           scan,
                 const Reconstruction & method,
+                const Calibrations &   calibrations,
                 const BatchSize &      size,
                 SolverStatus &         status,
                 Reservation &          room);
@@ -44,11 +45,14 @@ public:
   static bool
   IsSeries(const Scan & scan, const Reconstruction & method);
 
+  static bool
+  EstimatesMaps(const ScanPorts & scan, const Reconstruction & method);
+
   void
   Run(const Box & batch);
 
 private:
-  /** Writes the maps of a batch's frames, or those of its whole series if the frames are times. */
+  /** Writes the maps of each slice that begins in the batch. */
   void
   EstimateMaps(const Box & batch, const Frames & maps);
 
@@ -65,6 +69,7 @@ private:
   Job &                       m_Job;
   const Scan &                m_Scan;
   const Reconstruction &      m_Method;
+  const Calibrations &        m_Calibrations;
   SolverStatus &              m_Status;
   StagedImage                 m_Output;
   std::optional<StagedImage>  m_KSpace;

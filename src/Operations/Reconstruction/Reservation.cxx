@@ -35,23 +35,40 @@ Reservation::GetBytes() const
   return total;
 }
 
+std::size_t
+Reservation::GetLargestBytes() const
+{
+  return DevicePool::RoundedSize(*std::max_element(m_Sizes.begin(), m_Sizes.end()));
+}
+
+void
+Reservation::Refuse(Job & job, const char * subject) const
+{
+  if (const std::size_t most = job.GetProperties().maximumAllocationBytes; this->GetLargestBytes() > most)
+  {
+    accelThrow(subject,
+               " needs a buffer of ",
+               this->GetLargestBytes(),
+               " bytes, and the device's largest has ",
+               most,
+               ". Choose another device.");
+  }
+  accelThrowAs(
+    DeviceMemoryError,
+    Text(subject, " needs ", this->GetBytes(), " bytes, and ", job.GetContext().GetPool().GetAvailableBytes()),
+    " are available. Raise ITK_ACCEL_MEMORY_LIMIT, or free memory on the device.");
+}
+
 bool
 Reservation::Acquire(Job & job)
 {
-  DevicePool &      pool = job.GetContext().GetPool();
-  const std::size_t largest = DevicePool::RoundedSize(*std::max_element(m_Sizes.begin(), m_Sizes.end()));
-  if (this->GetBytes() > pool.GetAvailableBytes() || largest > job.GetProperties().maximumAllocationBytes)
+  DevicePool & pool = job.GetContext().GetPool();
+  if (this->GetBytes() > pool.GetAvailableBytes() ||
+      this->GetLargestBytes() > job.GetProperties().maximumAllocationBytes)
   {
     return false;
   }
-  try
-  {
-    m_Workspace.emplace(pool, m_Sizes);
-  }
-  catch (const DeviceMemoryError &)
-  {
-    return false;
-  }
+  m_Workspace.emplace(pool, m_Sizes);
   for (std::size_t i = 0; i < m_Buffers.size(); ++i)
   {
     if ((*m_Buffers[i] = (*m_Workspace)[i]))

@@ -44,14 +44,21 @@ public:
     m_SpareBytes = std::max(m_SpareBytes, bytes);
   }
 
-  std::size_t
-  GetBytes() const;
-
-  /** Returns false if the limit or the device has no room. */
+  /** Returns false if the buffers do not fit. */
   bool
   Acquire(Job & job);
 
+  /** Throws an error that says what is needed. */
+  [[noreturn]] void
+  Refuse(Job & job, const char * subject) const;
+
 private:
+  std::size_t
+  GetBytes() const;
+
+  std::size_t
+  GetLargestBytes() const;
+
   std::vector<DeviceMemoryPointer *>   m_Buffers;
   std::vector<std::size_t>             m_Sizes;
   std::size_t                          m_SpareBytes{ 0 };

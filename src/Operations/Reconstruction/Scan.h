@@ -37,6 +37,23 @@ struct Scan
     return MatchBox(frames, kspace.whole, image.whole);
   }
 
+  /** The size of a part that has all samples and coils of that many frames. */
+  Extent
+  SizeOfFrames(Int64 frames) const
+  {
+    Extent size = Box{}.size;
+    std::copy_n(region.size.begin(), coilAxis + 1, size.begin());
+    size[frameAxis] = frames;
+    return size;
+  }
+
+  /** The size of what shares its estimated maps: a series in time, or one frame. */
+  Extent
+  SizeOfSlice() const
+  {
+    return this->SizeOfFrames(framesAreTimes ? region.size[frameAxis] : 1);
+  }
+
   ImageView                kspace;
   std::optional<ImageView> mask;
   std::optional<ImageView> maps;

@@ -45,7 +45,7 @@ ListPatches(ACCEL_GLOBAL const Complex * region,
     ACCEL_UNROLL
     for (Int32 axis = 0; axis < 3; ++axis)
     {
-      at += (position.at[axis] + within.at[axis]) * StrideOf(axis, &regionGrid);
+      at += (position.at[axis] + within.at[axis]) % regionGrid.size[axis] * StrideOf(axis, &regionGrid);
     }
     patches[element] = row < positions.volume && column < window.volume * coils ? Conjugate(region[at]) : ComplexZero();
   }
@@ -85,7 +85,8 @@ MultiplyVector(ACCEL_GLOBAL const Complex * matrix,
 #define SIDE (TILE / ITEMS)
 #define DEPTH 16
 ACCEL_KERNEL
-SquareMatrix(ACCEL_GLOBAL const Complex * ACCEL_RESTRICT source,
+SquareMatrix(Int32                                       firstGroup,
+             ACCEL_GLOBAL const Complex * ACCEL_RESTRICT source,
              Int32                                       rows,
              Int32                                       order,
              ACCEL_GLOBAL Complex * ACCEL_RESTRICT       target,
@@ -95,7 +96,7 @@ SquareMatrix(ACCEL_GLOBAL const Complex * ACCEL_RESTRICT source,
              ACCEL_GLOBAL const Float32 * ACCEL_RESTRICT inverseNorm)
 {
   Int32 tileRow = 0;
-  Int32 tileColumn = GroupIndex();
+  Int32 tileColumn = firstGroup + GroupIndex();
   while (tileColumn > tileRow)
   {
     tileColumn -= ++tileRow;
