@@ -16,7 +16,7 @@
  *
  *=========================================================================*/
 // AccelTextureMap SLIDE PICTURE: maps the texture of a stained slide, and writes it beside the slide.
-// Red is the dissimilarity of neighbouring pixels, green their entropy, and blue their correlation.
+// The maps show dissimilarity and entropy, from black through red and yellow to white.
 #include "itkAccelCooccurrenceFeaturesImageFilter.h"
 #include "itkImageFileReader.h"
 #include "itkImageFileWriter.h"
@@ -28,29 +28,41 @@ using Map = Filter::OutputImageType;
 
 namespace
 {
-/** Gives each of the map's three features a colour, which is brightest where that feature is greatest. */
+/** Takes a level from 0 to 1. */
+Picture::PixelType
+HeatColor(float level)
+{
+  Picture::PixelType color;
+  for (int i = 0; i < 3; ++i)
+  {
+    color[i] = static_cast<unsigned char>(255 * std::clamp(3 * level - static_cast<float>(i), 0.0F, 1.0F));
+  }
+  return color;
+}
+
+/** The slide, and then a panel for each feature, which is white where that is greatest. */
 Picture::Pointer
 DrawSideBySide(const Picture & slide, const Map & map)
 {
   const auto [width, height] = slide.GetBufferedRegion().GetSize().m_InternalArray;
-  const float * const  values = map.GetBufferPointer();
-  std::array<float, 3> greatest{};
-  for (std::size_t i = 0; i < 3 * width * height; ++i)
+  const std::size_t   features = map.GetNumberOfComponentsPerPixel();
+  const float * const values = map.GetBufferPointer();
+  std::vector<float>  greatest(features, std::numeric_limits<float>::min());
+  for (std::size_t i = 0; i < features * width * height; ++i)
   {
-    greatest[i % 3] = std::max(greatest[i % 3], values[i]);
+    greatest[i % features] = std::max(greatest[i % features], values[i]);
   }
 
   auto picture = Picture::New();
-  picture->SetRegions(itk::Size<2>{ 2 * width, height });
+  picture->SetRegions(itk::Size<2>{ (1 + features) * width, height });
   picture->Allocate();
   for (std::size_t i = 0; i < width * height; ++i)
   {
-    Picture::PixelType * const left = picture->GetBufferPointer() + i / width * 2 * width + i % width;
-    *left = slide.GetBufferPointer()[i];
-    for (unsigned int color = 0; color < 3; ++color)
+    Picture::PixelType * const pixel = picture->GetBufferPointer() + i / width * (1 + features) * width + i % width;
+    *pixel = slide.GetBufferPointer()[i];
+    for (std::size_t feature = 0; feature < features; ++feature)
     {
-      const float value = values[3 * i + color];
-      left[width][color] = value > 0 ? static_cast<unsigned char>(std::lround(255 * value / greatest[color])) : 0;
+      pixel[(1 + feature) * width] = HeatColor(values[features * i + feature] / greatest[feature]);
     }
   }
   return picture;
@@ -71,9 +83,9 @@ try
   filter->SetInput(slide);
   filter->ConvertToGrayOn();
   filter->SetNumberOfBins(32);
-  filter->SetRadius(7);
+  filter->SetRadius(5);
   filter->SetFeatures(
-    { Filter::FeatureEnum::Dissimilarity, Filter::FeatureEnum::Entropy, Filter::FeatureEnum::Correlation });
+    { Filter::FeatureEnum::Dissimilarity, Filter::FeatureEnum::Entropy });
   filter->Update();
 
   itk::WriteImage(DrawSideBySide(*slide, *filter->GetOutput()), argv[2]);

@@ -58,7 +58,7 @@ if(TARGET AccelPlugin)
   set_property(TEST AccelFormatsByPlugin PROPERTY ENVIRONMENT "ITK_AUTOLOAD_PATH=$<TARGET_FILE_DIR:AccelPlugin>")
 endif()
 
-foreach(example IN ITEMS AccelBilateral AccelDemo AccelReconstruct)
+foreach(example IN ITEMS AccelBilateral AccelDemo AccelTextureMap AccelReconstruct)
   if(TARGET ${example})
     add_test(NAME ${example} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/${example}Test.py" $<TARGET_FILE:${example}>)
   endif()
