@@ -84,8 +84,7 @@ try
   filter->ConvertToGrayOn();
   filter->SetNumberOfBins(32);
   filter->SetRadius(5);
-  filter->SetFeatures(
-    { Filter::FeatureEnum::Dissimilarity, Filter::FeatureEnum::Entropy });
+  filter->SetFeatures({ Filter::FeatureEnum::Dissimilarity, Filter::FeatureEnum::Entropy });
   filter->Update();
 
   itk::WriteImage(DrawSideBySide(*slide, *filter->GetOutput()), argv[2]);

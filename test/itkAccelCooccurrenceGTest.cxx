@@ -18,6 +18,7 @@
 #include "Runtime/Tuning.h"
 #include "Support/CooccurrenceDefinition.h"
 #include "Support/Reference.h"
+#include "Support/Resilience.h"
 #include "Support/StockComparison.h"
 #include "itkAccelCooccurrenceFeaturesImageFilter.h"
 #include "itkAccelDeviceImageExport.h"
@@ -294,7 +295,8 @@ TEST_P(Cooccurrence, EqualsScikitImage)
 TEST_P(Cooccurrence, RandomSettings)
 {
   Random random(7);
-  for (int round = 0; round < 36 && !HasFailure(); ++round)
+  // A CPU device takes long to compile each of a GPU's shapes.
+  for (int round = 0; round < (GetParam().emulatesGpu ? 9 : 36) && !HasFailure(); ++round)
   {
     const auto scope = static_cast<Scope>(round % 3);
     ExpectRandomSettings<Channels>(random, scope, 70, Draw(random, 1, 3));
@@ -540,6 +542,27 @@ TEST_P(CooccurrencePipeline, StaysOnTheDevice)
     importer->SetDeviceMemory(exporter->GetDeviceMemory().get(), nullptr, exporter->GetDeviceMemory());
     importer->Update();
     EXPECT_TRUE(AreWithin(importer->GetOutput(), between.GetPointer(), 0));
+  }
+}
+
+TEST_P(CooccurrencePipeline, IsResilient)
+{
+  Random random(18);
+  for (const Scope scope : { Scope::Windows, Scope::Tiles, Scope::WholeImage })
+  {
+    SCOPED_TRACE(scope);
+    const SizeValueType length = scope == Scope::Windows ? 64 : 200;
+    const auto          filter =
+      MakeFilter(DrawTexture<Channels>({ length, length }, random), scope, 8, scope == Scope::Windows ? 1 : 8);
+    filter->SetComputeMatrices(scope != Scope::Windows);
+    Ordeal ordeal{ 96 << 10, 0.0, scope != Scope::WholeImage };
+    if (filter->GetComputeMatrices())
+    {
+      ordeal.getFurtherResults = [&] {
+        return std::vector<double>(filter->GetMatrices().begin(), filter->GetMatrices().end());
+      };
+    }
+    ExpectResilient(filter, ordeal);
   }
 }
 

@@ -29,7 +29,7 @@ def _check_contrast(contrast: Array, bins: int) -> None:
     """That of uniform noise is twice its variance."""
     import numpy
 
-    numpy.testing.assert_allclose(contrast.mean(dtype=float), (bins**2 - 1) / 6, rtol=0.05)
+    numpy.testing.assert_allclose(numpy.median(contrast), (bins**2 - 1) / 6, rtol=0.05)
 
 
 def _texture_features(size: tuple[int, ...], bins: int, radius: int) -> float:

@@ -19,6 +19,8 @@
 #include "Operations/Cooccurrence/CooccurrenceStages.h"
 #include "Runtime/Tuning.h"
 
+#include <optional>
+
 namespace itk::accel
 {
 namespace
@@ -26,47 +28,59 @@ namespace
 /** A stage whose kernel counts blocks in teams. See BlockPairs.cl. */
 class BlockStage : public PairStage
 {
-protected:
-  BlockStage(const Job & job, const Pairing & pairing, const Halo & halo, const Extent & block, const char * file)
-    : PairStage(pairing, halo, block)
-    , m_Program(this->MakeProgram(file, job.UsesGpuShapes() ? Tuned("BlockThreads", 256) : 1))
+public:
+  void
+  Prepare(Job & job, const Images & images) override
   {
-    const std::int64_t matrices = pairing.settings.CountMatrices();
-    const std::int64_t pairs = halo.radius == Extent{} ? pairing.settings.CountPairs(block)
-                                                       : Box{ {}, block }.Pixels() * pairing.offsets.size() / matrices;
+    PairStage::Prepare(job, images);
 
     // Going through a table costs by its entries, and counting into a sparse one costs more for each pair.
     const Int32     budget = CellTable::GetBudget(job);
-    const CellTable sparse = CellTable::Sparse(pairing.settings, pairs);
-    m_Table = CellTable::Dense(job, pairing.settings, pairs);
-    std::int64_t entries = std::int64_t{ m_Table.shape.cells } * m_Table.shape.parts;
+    const CellTable sparse = CellTable::Sparse(m_Pairing.settings, m_Pairs);
+    m_Table = CellTable::Dense(job, m_Pairing.settings, m_Pairs);
+    const std::int64_t entries = std::int64_t{ m_Table.shape.cells } * m_Table.shape.parts;
     if (sparse.shape.words <= budget &&
         std::int64_t{ sparse.shape.words } * Tuned("SparseCostPercent", 200) < 100 * entries)
     {
       m_Table = sparse;
-      entries = sparse.shape.words;
     }
 
-    const int threads = m_Program.GetThreads();
-    m_TeamBits = std::min(BitsFor(pairs / Tuned("PairsPerThread", 64)), BitsFor(threads));
+    const int threads = job.UsesGpuShapes() ? 256 : 1;
+    m_TeamBits = std::min(BitsFor(m_Pairs / Tuned("PairsPerThread", 64)), BitsFor(threads));
     while ((threads >> m_TeamBits) * m_Table.shape.words > budget)
     {
       ++m_TeamBits;
     }
-    const bool isSmall = threads > 1 && (threads >> m_TeamBits) * m_Table.shape.words <= SmallTableWords;
-    m_Program.Define("SPARSE", m_Table.isSparse)
-      .Define("TABLE_WORDS", isSmall ? SmallTableWords : budget)
-      .Define("RESIDENT_GROUPS", Tuned("BlockGroups", 4));
+    m_Teams = threads >> m_TeamBits;
 
-    const auto blockOperations = static_cast<double>(matrices * 40 * (pairs * m_Table.shape.parts + entries));
-    m_OperationsPerChannel = blockOperations * static_cast<double>(Box{ {}, halo.block }.Pixels()) /
-                             static_cast<double>(Box{ {}, block }.Pixels());
+    // A smaller array lets more work-groups share a compute unit.
+    const Int32 smallWords = std::min(5120, budget);
+    m_Program = this->MakeProgram(m_File, threads);
+    m_Program->Define("SPARSE", m_Table.isSparse)
+      .Define("TABLE_WORDS", threads > 1 && m_Teams * m_Table.shape.words <= smallWords ? smallWords : budget)
+      .Define("RESIDENT_GROUPS", Tuned("BlockGroups", 4));
   }
+
+protected:
+  /** \param pairs The most that a block has for one matrix. */
+  BlockStage(const Pairing & pairing, const Halo & halo, const Extent & block, std::int64_t pairs, const char * file)
+    : PairStage(pairing, halo, block)
+    , m_Pairs(pairs)
+    , m_File(file)
+  {
+    const auto pixels = static_cast<double>(Box{ {}, halo.block }.Pixels());
+    m_OperationsPerChannel = 100 * pixels * static_cast<double>(pairing.offsets.size());
+  }
+
+  /** For blocks that are tiles. */
+  BlockStage(const Pairing & pairing, const Halo & halo, const char * file)
+    : BlockStage(pairing, halo, halo.block, pairing.settings.CountPairs(halo.block), file)
+  {}
 
   std::int64_t
   CountGroups(std::int64_t teams) const
   {
-    return DivideRoundingUp(teams, m_Program.GetThreads() >> m_TeamBits);
+    return DivideRoundingUp(teams, m_Teams);
   }
 
   void
@@ -75,7 +89,7 @@ protected:
     PairPlan plan = piece.plan;
     plan.matrices = count;
     const std::int64_t blocks = std::int64_t{ target.size[0] } * target.size[1] * target.size[2];
-    job.Launch(m_Program,
+    job.Launch(*m_Program,
                "CountMatrices",
                this->CountGroups(blocks * count * m_Table.shape.parts),
                piece.bins,
@@ -89,29 +103,52 @@ protected:
                m_TeamBits);
   }
 
-  /** Lets more work-groups share a compute unit than the whole budget does. */
-  static constexpr Int32 SmallTableWords = 5120;
-
-  ProgramSource m_Program;
-  CellTable     m_Table{};
-  Int32         m_TeamBits{ 0 };
-  Int32         m_Bins{ static_cast<Int32>(m_Pairing.settings.bins) };
+  std::int64_t                 m_Pairs;
+  const char *                 m_File;
+  std::optional<ProgramSource> m_Program;
+  CellTable                    m_Table{};
+  Int32                        m_TeamBits{ 0 };
+  Int32                        m_Teams{ 1 };
+  Int32                        m_Bins{ static_cast<Int32>(m_Pairing.settings.bins) };
 };
 
 class TileFeatureStage : public BlockStage
 {
 public:
-  TileFeatureStage(const Job & job, const Pairing & pairing, const Halo & halo, ScalarType outputType)
-    : BlockStage(job, pairing, halo, halo.block, "BlockFeatures.cl")
+  TileFeatureStage(const Pairing & pairing, const Halo & halo)
+    : BlockStage(pairing, halo, "BlockFeatures.cl")
+  {}
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
   {
-    m_Program.Define("OUTPUT", outputType).Define("WIDE_SUMS", 1);
+    return std::make_unique<TileFeatureStage>(m_Pairing, m_Halo);
+  }
+
+  void
+  Prepare(Job & job, const Images & images) override
+  {
+    BlockStage::Prepare(job, images);
+    const ImageView & output = images.outputs.front();
+    m_Program->Define("OUTPUT", output.type).Define("WIDE_SUMS", 1);
+
+    // A slab of the size that suits the bus can have too few tiles to keep the device busy.
+    const std::int64_t busyTiles = std::int64_t{ Tuned("BusyGroups", 2) } * job.GetProperties().computeUnits * m_Teams;
+    const unsigned int top = output.buffered.size[2] > 1 ? 2 : 1;
+    m_Granule[top] = DivideRoundingUp(busyTiles, output.buffered.Pixels() / output.buffered.size[top]);
+  }
+
+  Extent
+  GetGranule() const override
+  {
+    return m_Granule;
   }
 
 private:
   void
   LaunchPiece(Job & job, const Piece & piece) const override
   {
-    job.Launch(m_Program,
+    job.Launch(*m_Program,
                "DescribeBlocks",
                this->CountGroups(piece.region.Pixels()),
                piece.bins,
@@ -124,13 +161,15 @@ private:
                m_Bins,
                m_TeamBits);
   }
+
+  Extent m_Granule{ Box{}.size };
 };
 
 class TileMatrixStage : public BlockStage
 {
 public:
-  TileMatrixStage(const Job & job, const Pairing & pairing, const Halo & halo)
-    : BlockStage(job, pairing, halo, halo.block, "BlockMatrices.cl")
+  TileMatrixStage(const Pairing & pairing, const Halo & halo)
+    : BlockStage(pairing, halo, "BlockMatrices.cl")
   {}
 
 private:
@@ -138,17 +177,51 @@ private:
   LaunchPiece(Job & job, const Piece & piece) const override
   {
     const Window target = this->TargetOf(piece);
-    job.Launch(m_Program, "ClearMatrices", piece.region.Pixels(), piece.output.device, target, piece.plan, m_Bins);
+    job.Launch(*m_Program, "ClearMatrices", piece.region.Pixels(), piece.output.device, target, piece.plan, m_Bins);
     this->CountMatrices(job, piece, target, 0, piece.plan.matrices);
   }
 };
+
+Halo
+ReachOf(const Pairing & pairing, const Box & tile)
+{
+  Halo halo;
+  for (const PairOffset & offset : pairing.offsets)
+  {
+    for (unsigned int axis = 0; axis < 3; ++axis)
+    {
+      const std::int64_t length = std::abs(offset.along[axis]);
+      halo.radius[axis] = std::max(halo.radius[axis], length < tile.size[axis] ? length : 0);
+    }
+  }
+  return halo;
+}
+
+/** A block has many pairs, since each cell that it fills costs an addition in global memory. */
+Extent
+ChooseBlock(const Pairing & pairing, const Box & tile)
+{
+  std::int64_t pixels = Tuned("BlockPairs", 0xFFFF) / pairing.CountOffsetsEach();
+  Extent       block = Box{}.size;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    block[axis] = std::clamp<std::int64_t>(
+      axis == 0 ? std::max<std::int64_t>(256, pixels * tile.size[0] / tile.Pixels()) : pixels, 1, tile.size[axis]);
+    pixels /= block[axis];
+  }
+  return block;
+}
 
 /** Goes through the pixels of one tile in blocks that suit the device. A pair belongs to its first pixel's block. */
 class LargeTileStage : public BlockStage
 {
 public:
-  LargeTileStage(const Job & job, const Pairing & pairing, const Box & tile, std::int64_t first, std::int64_t end)
-    : BlockStage(job, pairing, ReachOf(pairing, tile), ChooseBlock(pairing, tile), "BlockMatrices.cl")
+  LargeTileStage(const Pairing & pairing, const Box & tile, const Extent & block, std::int64_t first, std::int64_t end)
+    : BlockStage(pairing,
+                 ReachOf(pairing, tile),
+                 block,
+                 Box{ {}, block }.Pixels() * pairing.CountOffsetsEach(),
+                 "BlockMatrices.cl")
     , m_First(first)
     , m_End(end)
   {
@@ -158,39 +231,6 @@ public:
   }
 
 private:
-  static Halo
-  ReachOf(const Pairing & pairing, const Box & tile)
-  {
-    Halo halo;
-    for (const PairOffset & offset : pairing.offsets)
-    {
-      for (unsigned int axis = 0; axis < 3; ++axis)
-      {
-        const std::int64_t length = std::abs(offset.along[axis]);
-        halo.radius[axis] = std::max(halo.radius[axis], length < tile.size[axis] ? length : 0);
-      }
-    }
-    return halo;
-  }
-
-  /** A block has several pairs for each cell, since each cell that it fills costs an addition in global memory. */
-  static Extent
-  ChooseBlock(const Pairing & pairing, const Box & tile)
-  {
-    const std::int64_t offsetsEach = pairing.offsets.size() / pairing.settings.CountMatrices();
-    const std::int64_t cells = std::int64_t{ pairing.settings.bins } * pairing.settings.bins;
-    std::int64_t       pixels =
-      std::max<std::int64_t>(Tuned("BlockPairs", 32768), cells * Tuned("PairsPerCellPercent", 99) / 100) / offsetsEach;
-    Extent block = Box{}.size;
-    for (unsigned int axis = 0; axis < 3; ++axis)
-    {
-      block[axis] =
-        std::clamp<std::int64_t>(axis == 0 && tile.size[0] < tile.Pixels() ? 256 : pixels, 1, tile.size[axis]);
-      pixels /= block[axis];
-    }
-    return block;
-  }
-
   void
   LaunchPiece(Job & job, const Piece & piece) const override
   {
@@ -214,14 +254,13 @@ private:
 void
 DescribeTiles(Job & job, const Pairing & pairing, const Images & images)
 {
-  const Halo halo = pairing.settings.GetHalo(images.inputs.front().whole);
-  TileFeatureStage(job, pairing, halo, images.outputs.front().type).Run(job, images);
+  TileFeatureStage(pairing, pairing.settings.GetHalo(images.inputs.front().whole)).Run(job, images);
 }
 
 void
 CountTiles(Job & job, const Pairing & pairing, const Images & images)
 {
-  TileMatrixStage(job, pairing, pairing.settings.GetHalo(images.inputs.front().whole)).Run(job, images);
+  TileMatrixStage(pairing, pairing.settings.GetHalo(images.inputs.front().whole)).Run(job, images);
 }
 
 void
@@ -239,7 +278,9 @@ CountLargeTile(Job &                       job,
   }
   const std::size_t bins = pairing.settings.bins;
   job.GetLane().compute->Zero(*counts->buffer, (end - first) * bins * bins * sizeof(std::uint64_t));
-  LargeTileStage(job, pairing, tile, static_cast<std::int64_t>(first), static_cast<std::int64_t>(end))
+  const Job::MemoryScope scope(job);
+  LargeTileStage(
+    pairing, tile, ChooseBlock(pairing, tile), static_cast<std::int64_t>(first), static_cast<std::int64_t>(end))
     .Run(job, { inputs, { StandInOutput(tile, inputs.front().dimension, counts) } });
 }
 

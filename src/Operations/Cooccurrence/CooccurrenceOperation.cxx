@@ -18,19 +18,18 @@
 #include "Operations/Common/ScalarRange.h"
 #include "Operations/Cooccurrence/CooccurrenceStages.h"
 #include "Runtime/Transfer.h"
-#include "Runtime/Tuning.h"
 
 namespace itk::accel
 {
 namespace
 {
-/** Puts an image that is read more than once on a GPU, if it leaves room for the rest. */
+/** Puts an image that is read more than once on a GPU that works alone, if it leaves room for the rest. */
 void
 KeepOnDevice(Job & job, ImageView & image)
 {
   const DeviceProperties & device = job.GetProperties();
   const Extent &           size = image.buffered.size;
-  if (!image.device && job.UsesGpuShapes() &&
+  if (!image.device && job.UsesGpuShapes() && job.GetDevices().listed.size() == 1 &&
       image.Bytes() <= std::min(job.GetContext().GetPool().GetAvailableBytes() / 8, device.maximumAllocationBytes) &&
       *std::max_element(size.begin(), size.end()) * image.components <= LongestDeviceAxis)
   {
@@ -63,7 +62,7 @@ public:
     Images      images = given;
     ImageView & input = images.inputs.front();
     job.BeginStage(0, RangeProgress);
-    if (m_Settings.NeedsOwnRange() || Tuned("UploadFirst", 0))
+    if (m_Settings.NeedsOwnRange())
     {
       KeepOnDevice(job, input);
     }

@@ -149,7 +149,7 @@ PairStage::Launch(Job & job, const Slab & slab)
       plan.extent[axis] = static_cast<Int32>(m_Extent[axis]);
     }
     plan.matrices = static_cast<Int32>(m_Pairing.settings.CountMatrices());
-    plan.offsetsEach = static_cast<Int32>(m_Pairing.offsets.size()) / plan.matrices;
+    plan.offsetsEach = m_Pairing.CountOffsetsEach();
     for (unsigned int channel = m_FirstChannel; channel < m_EndChannel; ++channel)
     {
       m_Quantizer.Launch(job, slab.inputs, channel, box, plan, slab.scratch[0]);

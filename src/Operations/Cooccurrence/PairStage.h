@@ -28,6 +28,13 @@ struct Pairing
 {
   Pairing(Job & job, const CooccurrenceSettings & allSettings, const Images & images);
 
+  /** The offsets of one matrix. */
+  Int32
+  CountOffsetsEach() const
+  {
+    return static_cast<Int32>(offsets.size() / settings.CountMatrices());
+  }
+
   const CooccurrenceSettings & settings;
   unsigned int                 channels;
   Quantizer                    quantizer;

@@ -74,14 +74,22 @@ class WindowStage : public PairStage
 public:
   WindowStage(const Pairing & pairing, const Box & whole)
     : PairStage(pairing, pairing.settings.GetHalo(whole), pairing.settings.GetExtent(whole))
+    , m_Whole(whole)
     , m_Pairs(pairing.settings.CountPairs(m_Extent))
     , m_NeedsCells(std::any_of(pairing.settings.features.begin(), pairing.settings.features.end(), NeedsMatrix))
   {
     const std::int64_t matrices = pairing.settings.CountMatrices();
     const std::int64_t forCells = m_NeedsCells ? 200 * (32 + m_Pairs / m_Extent[1]) : 0;
-    m_OperationsPerChannel = static_cast<double>(matrices * (400 + 40 * m_Pairs / m_Extent[0] + forCells));
+    const std::int64_t forPairs = 400 + 40 * m_Pairs / m_Extent[0];
+    m_OperationsPerChannel = static_cast<double>(matrices * (forCells + forPairs));
     m_ScratchBytesPerBin = m_NeedsCells ? sizeof(UInt32) * pairing.offsets.size() : 0;
     m_ScratchBytesPerPixel = m_NeedsCells ? 2 * sizeof(Int64) * matrices : 0;
+  }
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
+  {
+    return std::make_unique<WindowStage>(m_Pairing, m_Whole);
   }
 
   void
@@ -198,6 +206,7 @@ private:
                groupsPerSlice);
   }
 
+  Box          m_Whole;
   std::int64_t m_Pairs;
   bool         m_NeedsCells;
 
