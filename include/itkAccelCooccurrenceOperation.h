@@ -77,6 +77,10 @@ struct Accel_EXPORT CooccurrenceSettings
   Extent
   GetExtent(const Box & whole) const;
 
+  /** Whether a window or tile has few enough pairs for one work-group and its sums. */
+  bool
+  FitsKernels(const Box & whole) const;
+
   /** The most pairs that one matrix counts in a box of that size. */
   std::int64_t
   CountPairs(const Extent & size) const;

@@ -140,7 +140,8 @@ public:
       addsLittleHalo &= smallerTile[axis] == tiling.tile[axis] || smallerTile[axis] >= 16 * m_Halo.radius[axis];
     }
     return m_UsesBusBothWays && addsLittleHalo &&
-           first.Pixels() > std::max(2 * m_PreferredSlabPixels, m_Output.buffered.Pixels() / 12);
+           first.Pixels() >
+             std::max({ 2 * m_PreferredSlabPixels, Box{ {}, m_Granule }.Pixels(), m_Output.buffered.Pixels() / 12 });
   }
 
 private:

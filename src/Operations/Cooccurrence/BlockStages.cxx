@@ -39,14 +39,13 @@ public:
     const CellTable sparse = CellTable::Sparse(m_Pairing.settings, m_Pairs);
     m_Table = CellTable::Dense(job, m_Pairing.settings, m_Pairs);
     const std::int64_t entries = std::int64_t{ m_Table.shape.cells } * m_Table.shape.parts;
-    if (sparse.shape.words <= budget &&
-        std::int64_t{ sparse.shape.words } * Tuned("SparseCostPercent", 200) < 100 * entries)
+    if (sparse.shape.words <= budget && std::int64_t{ sparse.shape.words } * Tuned("SparseCost", 2) < entries)
     {
       m_Table = sparse;
     }
 
     const int threads = job.UsesGpuShapes() ? 256 : 1;
-    m_TeamBits = std::min(BitsFor(m_Pairs / Tuned("PairsPerThread", 64)), BitsFor(threads));
+    m_TeamBits = std::min(BitsFor(m_Pairs / Tuned("PairsPerThread", 256)), BitsFor(threads));
     while ((threads >> m_TeamBits) * m_Table.shape.words > budget)
     {
       ++m_TeamBits;
@@ -58,7 +57,7 @@ public:
     m_Program = this->MakeProgram(m_File, threads);
     m_Program->Define("SPARSE", m_Table.isSparse)
       .Define("TABLE_WORDS", threads > 1 && m_Teams * m_Table.shape.words <= smallWords ? smallWords : budget)
-      .Define("RESIDENT_GROUPS", Tuned("BlockGroups", 4));
+      .Define("RESIDENT_GROUPS", 4);
   }
 
 protected:
@@ -132,10 +131,17 @@ public:
     const ImageView & output = images.outputs.front();
     m_Program->Define("OUTPUT", output.type).Define("WIDE_SUMS", 1);
 
-    // A slab of the size that suits the bus can have too few tiles to keep the device busy.
-    const std::int64_t busyTiles = std::int64_t{ Tuned("BusyGroups", 2) } * job.GetProperties().computeUnits * m_Teams;
-    const unsigned int top = output.buffered.size[2] > 1 ? 2 : 1;
-    m_Granule[top] = DivideRoundingUp(busyTiles, output.buffered.Pixels() / output.buffered.size[top]);
+    // A slab of the size that suits the bus has too few large tiles to keep the device busy.
+    constexpr std::int64_t mostSmallPairs = 1 << 15;
+    if (m_Pairs > mostSmallPairs)
+    {
+      const std::int64_t busyTiles = std::int64_t{ Tuned("BusyGroups", 2) } * job.GetProperties().computeUnits;
+      for (unsigned int axis = 0; axis < output.dimension; ++axis)
+      {
+        m_Granule[axis] =
+          std::min(DivideRoundingUp(busyTiles, Box{ {}, m_Granule }.Pixels()), output.buffered.size[axis]);
+      }
+    }
   }
 
   Extent

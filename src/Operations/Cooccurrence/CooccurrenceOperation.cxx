@@ -80,13 +80,11 @@ public:
       counts.device = nullptr;
     }
 
-    const Extent extent = m_Settings.GetExtent(input.whole);
     if (m_Settings.scope.kind == TextureScope::Kind::Windows)
     {
       DescribeWindows(job, pairing, images);
     }
-    else if (m_Settings.scope.kind == TextureScope::Kind::WholeImage ||
-             std::max(m_Settings.CountPairs(extent), Box{ {}, extent }.Pixels()) > MostPairsInKernels)
+    else if (m_Settings.scope.kind == TextureScope::Kind::WholeImage || !m_Settings.FitsKernels(input.whole))
     {
       DescribeLargeTiles(job, pairing, images, m_Matrices);
     }

@@ -57,6 +57,7 @@ constexpr unsigned int MostBins = 256;
 constexpr std::size_t  MostOffsets = 1024;
 constexpr std::int64_t LongestOffset = 256;
 constexpr std::int64_t LongestRadius = 100;
+constexpr std::int64_t MostPairsInKernels = std::int64_t{ 1 } << 22;
 constexpr std::int64_t MostValuesPerPixel = std::int64_t{ 1 } << 16;
 constexpr std::int64_t MostCounts = std::int64_t{ 1 } << 28;
 
@@ -97,8 +98,7 @@ FindProblemWithSizes(const CooccurrenceSettings & settings, const ImageView & in
     {
       return Text("The Radius is above ", LongestRadius, " pixels.");
     }
-    const auto offsets = static_cast<std::int64_t>(settings.offsets.size());
-    if (Box{ {}, settings.GetExtent(input.whole) }.Pixels() * offsets > MostPairsInKernels)
+    if (!settings.FitsKernels(input.whole))
     {
       return Text("A window's pixels times the Offsets are over ",
                   MostPairsInKernels,
@@ -182,6 +182,12 @@ CooccurrenceSettings::GetExtent(const Box & whole) const
     extent[axis] = halo.block[axis] + 2 * halo.radius[axis];
   }
   return extent;
+}
+
+bool
+CooccurrenceSettings::FitsKernels(const Box & whole) const
+{
+  return Box{ {}, this->GetExtent(whole) }.Pixels() <= MostPairsInKernels / static_cast<std::int64_t>(offsets.size());
 }
 
 std::int64_t

@@ -31,7 +31,7 @@ constexpr float RangeProgress = 0.05F;
 void
 DescribeWindows(Job & job, const Pairing & pairing, const Images & images);
 
-/** For tiles of up to MostPairsInKernels pairs. */
+/** For tiles that fit the kernels. */
 void
 DescribeTiles(Job & job, const Pairing & pairing, const Images & images);
 

@@ -28,9 +28,6 @@ using UInt32 = std::uint32_t;
 using UInt64 = std::uint64_t;
 #include "Operations/Cooccurrence/PairPlan.cl"
 
-/** The kernels' sums are exact up to that many pairs in a matrix. */
-constexpr std::int64_t MostPairsInKernels = std::int64_t{ 1 } << 22;
-
 /** The bins in a plan's buffer. */
 inline std::int64_t
 CountPlaces(const PairPlan & plan)

@@ -113,8 +113,7 @@ private:
       mostLines = std::max<std::int64_t>(mostLines, ofMatrix.size());
     }
     const std::int64_t slots = std::int64_t{ 1 } << BitsFor(mostLines);
-    const std::int64_t threads =
-      job.UsesGpuShapes() ? std::clamp<std::int64_t>(slots / Tuned("OwnLines", 4), 32, 256) : 1;
+    const std::int64_t threads = job.UsesGpuShapes() ? std::clamp<std::int64_t>(slots, 32, 256) : 1;
     const std::int64_t ownLines = threads == 1 ? 1 : std::clamp<std::int64_t>(slots / threads, 1, 4);
     m_LinesEach = static_cast<Int32>(std::max(mostLines, ownLines * threads));
 
@@ -129,8 +128,6 @@ private:
 
     // Within a step, all pairs may have entered before any has left.
     const std::int64_t mostCount = m_Pairs + mostLines;
-    m_MostStripRows =
-      std::min<std::int64_t>(Tuned("StripRows", 128) + 4 * m_Halo.radius[1], MOST_STEPS + 1 - m_Extent[1]);
     m_Table = CellTable::Dense(job, m_Pairing.settings, mostCount);
 
     const double mostLogGain = (std::log(mostCount) + 3) * (1 << LOG_SUM_BITS);
@@ -148,47 +145,67 @@ private:
     job.Launch(*m_CellProgram, "TabulateGains", DivideRoundingUp(entries, threads), m_Gains, entries);
   }
 
+  /** A strip starts with a window's height of steps that give no result. Short strips keep more of the device busy. */
+  Int32
+  ChooseStripRows(const Job & job, const PairPlan & plan) const
+  {
+    const std::int64_t threadsPerStrip =
+      std::int64_t{ plan.size[0] } * plan.size[2] * plan.matrices * m_CellProgram->GetThreads();
+    const std::int64_t busyThreads =
+      std::int64_t{ job.UsesGpuShapes() ? Tuned("BusyThreads", 1536) : 4 } * job.GetProperties().computeUnits;
+    const std::int64_t wantedRows =
+      std::max(plan.size[1] / DivideRoundingUp(busyThreads, threadsPerStrip), 4 * m_Extent[1]);
+    const std::int64_t strips = DivideRoundingUp(plan.size[1], std::min(wantedRows, MOST_STEPS + 1 - m_Extent[1]));
+    return static_cast<Int32>(DivideRoundingUp(plan.size[1], strips));
+  }
+
+  void
+  LaunchCells(Job & job, const Piece & piece) const
+  {
+    const PairPlan &   plan = piece.plan;
+    const std::int64_t runs = DivideRoundingUp(CountPlaces(plan), LISTED_PLACES);
+    job.Launch(*m_CellProgram,
+               "ListCells",
+               runs * plan.matrices * plan.offsetsEach,
+               piece.bins,
+               m_Offsets,
+               piece.perBin,
+               plan,
+               m_Table.shape);
+
+    const Int32        stripRows = this->ChooseStripRows(job, plan);
+    const auto         strips = static_cast<Int32>(DivideRoundingUp(plan.size[1], stripRows));
+    const std::int64_t groups = std::int64_t{ plan.size[0] } * strips * plan.size[2] * plan.matrices;
+    job.Launch(*m_CellProgram,
+               "SumWindowCells",
+               groups,
+               piece.perBin,
+               m_Lines,
+               m_Gains,
+               piece.perPixel,
+               plan,
+               m_Table.shape,
+               m_LinesEach,
+               strips,
+               stripRows);
+  }
+
   void
   LaunchPiece(Job & job, const Piece & piece) const override
   {
     const PairPlan & plan = piece.plan;
     if (m_NeedsCells)
     {
-      const std::int64_t runs = DivideRoundingUp(CountPlaces(plan), LISTED_PLACES);
-      job.Launch(*m_CellProgram,
-                 "ListCells",
-                 runs * plan.matrices * plan.offsetsEach,
-                 piece.bins,
-                 m_Offsets,
-                 piece.perBin,
-                 plan,
-                 m_Table.shape);
-
-      const auto stripRows =
-        static_cast<Int32>(DivideRoundingUp(plan.size[1], DivideRoundingUp(plan.size[1], m_MostStripRows)));
-      const auto         strips = static_cast<Int32>(DivideRoundingUp(plan.size[1], stripRows));
-      const std::int64_t groups = std::int64_t{ plan.size[0] } * strips * plan.size[2] * plan.matrices;
-      job.Launch(*m_CellProgram,
-                 "SumWindowCells",
-                 groups,
-                 piece.perBin,
-                 m_Lines,
-                 m_Gains,
-                 piece.perPixel,
-                 plan,
-                 m_Table.shape,
-                 m_LinesEach,
-                 strips,
-                 stripRows);
+      this->LaunchCells(job, piece);
     }
 
     // A sum of squares of two bins outgrows a word above that many pairs.
     constexpr std::int64_t mostNarrowPairs = 1 << 14;
-    const int              threads = m_Extent[0] > 32 ? 256 : Tuned("WindowThreads", 256);
+    constexpr int          threads = 256;
     ProgramSource          program = this->MakeProgram("WindowFeatures.cl", threads);
     program.Define("OUTPUT", piece.output.type)
       .Define("WIDE_SUMS", m_Pairs > mostNarrowPairs)
-      .Define("RESIDENT_GROUPS", Tuned("WindowGroups", 4));
+      .Define("RESIDENT_GROUPS", 4);
     const auto groupsPerSlice =
       static_cast<Int32>(DivideRoundingUp(std::int64_t{ plan.size[1] } * plan.stride[1], threads + 1 - m_Extent[0]));
     job.Launch(program,
@@ -214,7 +231,6 @@ private:
   std::optional<ProgramSource> m_CellProgram;
   CellTable                    m_Table{};
   Int32                        m_LinesEach{ 0 };
-  std::int64_t                 m_MostStripRows{ 0 };
   DeviceMemoryPointer          m_Lines;
   DeviceMemoryPointer          m_Gains;
 };
