@@ -155,7 +155,7 @@ template <typename TFilter>
 auto
 TakeOutput(const SmartPointer<TFilter> & filter)
 {
-  const typename TFilter::OutputImageType::Pointer output = filter->GetOutput();
+  typename TFilter::OutputImageType::Pointer output = filter->GetOutput();
   output->DisconnectPipeline();
   return output;
 }

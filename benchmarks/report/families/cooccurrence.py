@@ -1,7 +1,7 @@
 """Co-occurrence features, beside ITK's remote module TextureFeatures and glcm-cupy, which pip has to install.
 
-The first takes seconds, so it runs on a quarter of the rows or slices and its time counts four times. It gives 8
-features, glcm-cupy 7 and Accel 11. Both peers get the same noise, bins, radius and number of directions as Accel.
+Both take seconds, so they run on a quarter of the rows or slices and their time counts four times. The first gives 8
+features, the second 7 and Accel 11. All get uniform noise, and the same bins, radius and number of directions.
 """
 
 import time
@@ -13,16 +13,15 @@ from report.rows import Peer, Row, Run, Table, Work, describe, pixels
 
 PLANE = (2048, 2048)
 VOLUME = (128, 128, 128)
-SLIDE = (8192, 8192)
 OUTPUT_BYTES = 11 * 4
 STOCK = "ITKTextureFeatures"
 CUPY = "glcm-cupy"
 
 
-def _noise(size: tuple[int, ...], dtype: str) -> Array:
+def _quarter_of_noise(size: tuple[int, ...], dtype: str) -> Array:
     import numpy
 
-    return numpy.random.default_rng(0).integers(0, 256, size[::-1], dtype)
+    return numpy.random.default_rng(0).integers(0, 256, (size[-1] // 4, *size[-2::-1]), dtype)
 
 
 def _check_contrast(contrast: Array, bins: int) -> None:
@@ -38,7 +37,7 @@ def _texture_features(size: tuple[int, ...], bins: int, radius: int) -> float:
     if not hasattr(itk, "CoocurrenceTextureFeaturesImageFilter"):
         raise ImportError("itk-texturefeatures is not installed")
     # Its bins leave out the maximum, which uint8 could not put above 255.
-    image = itk.image_from_array(_noise((*size[:-1], size[-1] // 4), "uint16"))
+    image = itk.image_from_array(_quarter_of_noise(size, "uint16"))
     stock = itk.CoocurrenceTextureFeaturesImageFilter[type(image), itk.VectorImage[itk.F, len(size)]].New()
     stock.SetInput(image)
     stock.SetNumberOfBinsPerAxis(bins)
@@ -55,15 +54,15 @@ def _texture_features(size: tuple[int, ...], bins: int, radius: int) -> float:
 def _glcm_cupy(size: tuple[int, ...], bins: int, radius: int) -> float:
     import glcm_cupy
 
-    # By default it waits for the GPU after every 1000 windows. These batches take 1 GiB.
-    batch = 2**28 // bins**2
+    # By default it waits for the GPU after every 1000 windows. From 2**22 / bins on, its thread numbers overflow.
+    batch = 2**20 // bins
     peer = glcm_cupy.GLCM(
         radius=radius, bin_to=bins, max_partition_size=batch, normalized_features=False, verbose=False
     )
-    image, results = _noise(size, "uint8")[..., None], []
+    image, results = _quarter_of_noise(size, "uint8")[..., None], []
     milliseconds = time_on_host(lambda: results.append(peer.run(image)))
     _check_contrast(results[-1][..., glcm_cupy.Features.CONTRAST], bins)
-    return milliseconds
+    return 4 * milliseconds
 
 
 def _windows(
@@ -81,9 +80,9 @@ def _windows(
     return Row(Table.END_TO_END, title, run, Work(pixels(size), pixels(size) * OUTPUT_BYTES), bound, targets)
 
 
-def _blocks(what: str, workload: str, tile_pixels: int) -> Row:
-    work = Work(pixels(SLIDE), pixels(SLIDE) // tile_pixels * OUTPUT_BYTES)
-    return Row(Table.END_TO_END, f"co-occurrence of {describe(SLIDE)}, {what}", Run(workload, SLIDE, "host"), work)
+def _blocks(size: tuple[int, ...], what: str, workload: str, tile_pixels: int) -> Row:
+    work = Work(pixels(size), pixels(size) // tile_pixels * OUTPUT_BYTES)
+    return Row(Table.END_TO_END, f"co-occurrence of {describe(size)}, {what}", Run(workload, size, "host"), work)
 
 
 def _awkward(remark: str, suffix: str, size: tuple[int, ...]) -> Row:
@@ -98,8 +97,8 @@ ROWS = [
     _windows(PLANE, 32, 3, {CUPY: (_glcm_cupy, 2)}, "-averaged"),
     _windows(VOLUME, 32, 2, {STOCK: (_texture_features, 500)}),
     _windows((512, 512), 256, 3, {STOCK: (_texture_features, 2000)}),
-    _blocks("tiles of 64², 32 bins", "cooccurrence32-t64", 64**2),
-    _blocks("whole, 256 bins", "cooccurrence256", pixels(SLIDE)),
+    _blocks((8192, 8192), "tiles of 64², 32 bins", "cooccurrence32-t64", 64**2),
+    _blocks((4096, 4096), "whole, 256 bins", "cooccurrence256", 4096**2),
     Row(
         Table.RESIDENT,
         f"co-occurrence maps {describe(PLANE)}, 32 bins, radius 3",

@@ -188,6 +188,7 @@ private:
   }
 };
 
+/** How far the offsets lead that fit the tile. */
 Halo
 ReachOf(const Pairing & pairing, const Box & tile)
 {
@@ -209,10 +210,12 @@ ChooseBlock(const Pairing & pairing, const Box & tile)
 {
   std::int64_t pixels = Tuned("BlockPairs", 0xFFFF) / pairing.CountOffsetsEach();
   Extent       block = Box{}.size;
+
+  // Rows are as long as a work-group, or longer if there are too few of them.
+  const std::int64_t width = std::max<std::int64_t>(256, pixels * tile.size[0] / tile.Pixels());
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
-    block[axis] = std::clamp<std::int64_t>(
-      axis == 0 ? std::max<std::int64_t>(256, pixels * tile.size[0] / tile.Pixels()) : pixels, 1, tile.size[axis]);
+    block[axis] = std::clamp<std::int64_t>(axis == 0 ? width : pixels, 1, tile.size[axis]);
     pixels /= block[axis];
   }
   return block;
