@@ -206,7 +206,7 @@ MakeRebuildWorkload(const Variant & variant, const Sizes & sizes)
 
 const bool registered = [] {
   std::vector<Variant> variants;
-  for (const unsigned int order : { 4, 8, 12, 20, 40 })
+  for (const unsigned int order : { 4, 8, 12, 20 })
   {
     variants.push_back({ order });
     for (const long length : { 4, 8, 16, 32, 64, 128, 256 })

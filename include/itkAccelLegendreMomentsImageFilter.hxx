@@ -41,9 +41,10 @@ void
 AccelLegendreMomentsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   Superclass::GenerateOutputInformation();
+  const accel::ImageView      input = accel::PortOf(this->GetInput()).view;
   const accel::MomentSettings settings = this->GetSettings();
-  const accel::Box            whole = accel::ToBox(this->GetInput()->GetLargestPossibleRegion());
-  if (const std::string problem = settings.FindProblem(this->GetTextureScope(), whole); !problem.empty())
+  if (const auto problem = settings.FindProblem(this->GetTextureScope(), input.whole, input.components);
+      !problem.empty())
   {
     itkExceptionMacro(<< problem);
   }

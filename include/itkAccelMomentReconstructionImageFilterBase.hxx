@@ -88,7 +88,7 @@ AccelMomentReconstructionImageFilterBase<TInputImage, TOutputImage>::GenerateOut
   accel::VerifyNotEmpty(this, input);
   const accel::Box            whole = this->FindOutputBox();
   const accel::MomentSettings settings = this->GetSettings();
-  if (const std::string problem = settings.FindProblem(this->GetTiles(), whole); !problem.empty())
+  if (const std::string problem = settings.FindProblem(this->GetTiles(), whole, 1); !problem.empty())
   {
     itkExceptionMacro(<< problem);
   }

@@ -51,7 +51,7 @@ struct Accel_EXPORT MomentSettings
 
   /** What is wrong with the settings for an image of that extent. Empty if nothing is, which all else here needs. */
   std::string
-  FindProblem(const TextureScope & scope, const Box & whole) const;
+  FindProblem(const TextureScope & scope, const Box & whole, unsigned int channels) const;
 
   unsigned int
   CountMoments() const;

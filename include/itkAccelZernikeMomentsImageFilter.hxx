@@ -48,9 +48,10 @@ void
 AccelZernikeMomentsImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
   Superclass::GenerateOutputInformation();
+  const accel::ImageView      input = accel::PortOf(this->GetInput()).view;
   const accel::MomentSettings settings = this->GetSettings();
-  const accel::Box            whole = accel::ToBox(this->GetInput()->GetLargestPossibleRegion());
-  if (const std::string problem = settings.FindProblem(this->GetTextureScope(), whole); !problem.empty())
+  if (const auto problem = settings.FindProblem(this->GetTextureScope(), input.whole, input.components);
+      !problem.empty())
   {
     itkExceptionMacro(<< problem);
   }

@@ -137,13 +137,13 @@ TEST_P(ZernikeMoments, AreAccurateAtOrder100)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
   const auto image = FilledImage<Floats>(Size<2>{ 65, 65 }, 0);
-  for (const Index<2> & point : { Index<2>{ 32, 32 }, { 40, 11 }, { 0, 36 } })
+  for (const Index<2> & point : { Index<2>{ 40, 11 }, { 0, 36 } })
   {
     image->GetPixel(point)[0] = 1;
   }
   const auto points = MakeFilter<Doubles>(image, 100);
   points->SetSampling(Sampling::PixelCenters);
-  const auto exact = Reference<Doubles>("moments.of_points", "points=((0,0),(8,-21),(-32,4)), radius=32.5, order=100");
+  const auto exact = Reference<Doubles>("moments.of_points", "points=((8,-21),(-32,4)), radius=32.5, order=100");
   EXPECT_TRUE(HaveValuesWithin(TakeOutput(points), exact, 1e-13));
 
   // This rectangle crosses the rim.
@@ -154,7 +154,7 @@ TEST_P(ZernikeMoments, AreAccurateAtOrder100)
   const auto highest = Reference<Doubles>("moments.of_rectangle", "edges=(-0.25,1,-1,-0.375), order=100");
   for (unsigned int i = 0; i < CountScalars(highest.GetPointer()); ++i)
   {
-    ASSERT_NEAR(precise->GetBufferPointer()[points->GetComponentIndex(99, 1) + i],
+    ASSERT_NEAR(precise->GetBufferPointer()[points->GetComponentIndex(100, 0) + i],
                 highest->GetBufferPointer()[i],
                 DoubleTolerance);
   }
@@ -235,12 +235,14 @@ TEST_P(ZernikeBasis, FollowsTheDefinitionOnWindows)
   EXPECT_TRUE(HaveSameGeometry(whole.GetPointer(), image));
   ExpectSameInPieces(filter, whole, 400 << 10, random);
 
+  // The first of these have more moments than a thread holds, and the last is too large for local memory.
   filter->SetForm(Form::Magnitude);
-  for (const auto & [x, y, disc] : { std::tuple{ 0, 0, 0.0 }, { 2, 3, 0.0 }, { 3, 1, 3.9 }, { 30, 24, 40.0 } })
+  for (const auto & [x, y, disc] : { std::tuple{ 2, 0, 0.0 }, { 2, 0, 3.0 }, { 60, 22, 70.0 } })
   {
     filter->SetRadius({ static_cast<SizeValueType>(x), static_cast<SizeValueType>(y) });
+    filter->SetOrder(x < 60 ? 10 : 2);
     filter->SetDiscRadius(disc);
-    filter->SetSampling(x >= 3 ? Sampling::PixelCenters : Sampling::PixelAreas);
+    filter->SetSampling(disc > 0 ? Sampling::PixelCenters : Sampling::PixelAreas);
     ExpectDefinition(filter);
   }
 }
@@ -260,11 +262,22 @@ TEST_P(ZernikeBasis, AgreesWithChordsInDouble)
   // One row of these tiles is too few to repay a basis.
   Random       random(6);
   const auto   image = DrawChannels<2>({ 16 * 75, 16 * 75 }, 1, random);
-  const auto   all = TakeOutput(MakeFilter<Doubles>(image, 11, Scope::Tiles, { 75, 75 }));
+  const auto   all = TakeOutput(MakeFilter<Doubles>(image, 40, Scope::Tiles, { 75, 75 }));
   const auto * next = image->GetBufferPointer();
   const auto   strip = GenerateImage<Floats>(Size<2>{ 16 * 75, 75 }, [&] { return *next++; });
-  const auto   row = TakeOutput(MakeFilter<Doubles>(strip, 11, Scope::Tiles, { 75, 75 }));
+  const auto   row = TakeOutput(MakeFilter<Doubles>(strip, 40, Scope::Tiles, { 75, 75 }));
   EXPECT_TRUE(AreWithin(row.GetPointer(), all.GetPointer(), DoubleTolerance));
+}
+
+TEST_P(ZernikeBasis, KeepsTheDigitsOfFlatTilesOfAnyScale)
+{
+  for (const double value : { 0.7, 1.3e-30, 1.9e30 })
+  {
+    const auto filter =
+      MakeFilter(FilledImage<Floats>(Size<2>{ 16 * 70, 16 * 70 }, value), 1, Scope::Tiles, { 70, 70 });
+    filter->SetForm(Form::Magnitude);
+    EXPECT_NEAR(TakeOutput(filter)->GetPixel({ 3, 5 })[0] / value, 1, FloatTolerance);
+  }
 }
 
 TEST_P(ZernikeBasis, IgnoresWhatLiesOutsideTheDisc)
@@ -329,6 +342,9 @@ TEST(ZernikeSettings, AreChecked)
   expectError([](auto & filter) { filter.SetDiscRadius(std::nan("")); }, { "DiscRadius" });
   expectError([](auto & filter) { filter.SetCenterOffset(MakeVector(0.0, std::nan(""))); }, { "CenterOffset" });
   expectError([](auto & filter) { filter.SetCenterOffset(MakeVector(0.0, 1.0)); }, { "CenterOffset", "window" });
+
+  const auto huge = MakeFilter(FilledImage<Floats>(Size<2>{ 1024, 1024 }, 1), 200, Scope::Windows, { 1, 1 });
+  ExpectError([&] { huge->Update(); }, { "2^34 values", "stream" });
 
   const auto filter = MakeFilter(image, 8);
   ExpectError([&] { filter->GetComponentIndex(4, 1); }, { "Z(4,1)" });

@@ -154,9 +154,9 @@ def of_points(*, points: tuple[Pair, ...], radius: float, order: int) -> Array:
 
 @functools.cache
 def of_rectangle(*, edges: tuple[float, float, float, float], order: int) -> Array:
-    """The moments of the two highest orders, for a rectangle of value 1 on the unit disc."""
+    """The moments of the highest order, for a rectangle of value 1 on the unit disc."""
     points, areas = _cover(*edges, leggauss(order // 2 + 20))
-    return _as_pixels(np.array([[[values @ areas for values in _conjugates(points, order, order - 1)]]]), 2)
+    return _as_pixels(np.array([[[values @ areas for values in _conjugates(points, order, order)]]]), 2)
 
 
 def small_camera() -> Array:

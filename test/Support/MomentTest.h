@@ -30,7 +30,7 @@ namespace itk::accel::test
 using Scope = AccelTextureEnums::Scope;
 
 /** The tests' pixels lie between -1 and 1. */
-constexpr double FloatTolerance = 2e-5;
+constexpr double FloatTolerance = 1e-5;
 constexpr double DoubleTolerance = 1e-11;
 
 template <unsigned int VDimension>

@@ -76,5 +76,6 @@ typedef struct // NOLINT(modernize-use-using)
 
   Int32      order;
   Int32      chunks;
+  Int32      laneBits;
   LineTables tables;
 } LinePass;

@@ -46,10 +46,10 @@ ListDegrees(unsigned int passes, int order)
 }
 } // namespace
 
-LoadedPlan<LinePlan>
-LinePlan::Load(Job & job, MomentCache & cache, const MomentTask & task, bool rebuilds)
+std::shared_ptr<const MomentTables>
+LinePlan::Find(MomentCache & cache, const MomentTask & task, bool rebuilds)
 {
-  return cache.Load<LinePlan>(job, task, rebuilds ? "rebuild" : "lines", [&] { return LinePlan(task, rebuilds); });
+  return cache.Find(task, rebuilds ? "rebuild" : "lines", [&] { return std::make_shared<LinePlan>(task, rebuilds); });
 }
 
 LinePlan::LinePlan(const MomentTask & task, bool rebuilds)
@@ -248,7 +248,7 @@ LinePlan::CountOperations(const Extent & block) const
     operations += 6.0 * lines * static_cast<double>(passes[axis].samples) * passes[axis].tables.farValues;
     lines *= static_cast<double>(passes[axis].isAcross ? passes[axis].samples : block[axis]);
   }
-  return std::max(operations, 1.0);
+  return operations;
 }
 
 LinePass
@@ -281,28 +281,21 @@ DescribePass(const MomentTask &     task,
 }
 
 void
-LaunchRotation(Job &                        job,
-               const MomentTask &           task,
-               const LoadedPlan<LinePlan> & loaded,
-               const char *                 kernel,
-               std::int64_t                 threadsPerRow,
-               const DeviceMemoryPointer &  coefficients,
-               const DeviceMemoryPointer &  moments,
-               const MomentGrid &           grid)
+LaunchRotation(Job &                       job,
+               const MomentTask &          task,
+               const LinePlan &            plan,
+               const DeviceTables &        tables,
+               const char *                kernel,
+               std::int64_t                threadsPerRow,
+               const DeviceMemoryPointer & coefficients,
+               const DeviceMemoryPointer & moments,
+               const MomentGrid &          grid)
 {
   ProgramSource program("RotateMoments.cl", 128);
-  program.Define("REAL", task.real);
+  program.Define("REAL", task.real).Define("MASS", task.DividesByMass());
   const std::int64_t groups = DivideRoundingUp(grid.rows * threadsPerRow, program.GetThreads());
   const Int32        order = task.settings.order;
-  job.Launch(
-    program, kernel, groups, coefficients, moments, loaded.integers, loaded.reals, grid, loaded.plan->rotation, order);
-}
-
-ImageView
-SumsOf(const MomentTask & task, std::int64_t values, const Box & box, DeviceMemoryPointer memory)
-{
-  const auto components = static_cast<unsigned int>(values * task.channels);
-  return { task.real, components, task.settings.dimension, box, box, nullptr, std::move(memory) };
+  job.Launch(program, kernel, groups, coefficients, moments, tables.integers, tables.reals, grid, plan.rotation, order);
 }
 
 } // namespace itk::accel

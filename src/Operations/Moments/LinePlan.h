@@ -45,8 +45,10 @@ public:
     std::int64_t samples{ 0 };
   };
 
-  static LoadedPlan<LinePlan>
-  Load(Job & job, MomentCache & cache, const MomentTask & task, bool rebuilds);
+  LinePlan(const MomentTask & task, bool rebuilds);
+
+  static std::shared_ptr<const MomentTables>
+  Find(MomentCache & cache, const MomentTask & task, bool rebuilds);
 
   /** Numbers the chords through all patches along y. Gives the first at or below a row, counted from the first patch.
    */
@@ -66,8 +68,6 @@ public:
   std::int64_t mostChordsInRow{ 1 };
 
 private:
-  LinePlan(const MomentTask & task, bool rebuilds);
-
   void
   AddPlaces(Pass & pass, unsigned int axis);
 
@@ -102,18 +102,15 @@ DescribePass(const MomentTask &     task,
 
 /** Launches a kernel of RotateMoments.cl, with that many threads for each row of the grid. */
 void
-LaunchRotation(Job &                        job,
-               const MomentTask &           task,
-               const LoadedPlan<LinePlan> & loaded,
-               const char *                 kernel,
-               std::int64_t                 threadsPerRow,
-               const DeviceMemoryPointer &  coefficients,
-               const DeviceMemoryPointer &  moments,
-               const MomentGrid &           grid);
-
-/** An array of sums between two passes, which has that many for each channel. */
-ImageView
-SumsOf(const MomentTask & task, std::int64_t values, const Box & box, DeviceMemoryPointer memory = nullptr);
+LaunchRotation(Job &                       job,
+               const MomentTask &          task,
+               const LinePlan &            plan,
+               const DeviceTables &        tables,
+               const char *                kernel,
+               std::int64_t                threadsPerRow,
+               const DeviceMemoryPointer & coefficients,
+               const DeviceMemoryPointer & moments,
+               const MomentGrid &          grid);
 
 } // namespace itk::accel
 

@@ -21,6 +21,7 @@
 #include "Runtime/Transfer.h"
 #include "Runtime/Tuning.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace itk::accel
@@ -74,7 +75,7 @@ public:
     Box                bands = m_Patch;
     bands.index[axis] = pixels.index[axis] - task.halo.anchor[axis];
     bands.size[axis] = pixels.size[axis];
-    this->Run(job, { { image }, { SumsOf(task, 1, bands, m_Layers.device) } });
+    this->Run(job, { { image }, { task.SumsOf(1, bands, m_Layers.device) } });
   }
 
   Demands
@@ -114,13 +115,6 @@ private:
   const ImageView & m_Layers;
 };
 
-LineSums::LineSums(const MomentTask & task, LoadedPlan<LinePlan> plan)
-  : m_Task(task)
-  , m_Loaded(std::move(plan))
-  , m_Plan(*m_Loaded.plan)
-  , m_LastAxis(task.settings.dimension - 1)
-{}
-
 void
 LineSums::Compute(Job & job, const Images & images)
 {
@@ -144,6 +138,7 @@ LineSums::Compute(Job & job, const Images & images)
 void
 LineSums::ComputeByBands(Job & job, const Images & images)
 {
+  this->Prepare(job, images);
   const ImageView &      output = images.outputs.front();
   std::vector<ImageView> largest = this->ListSums({}, { m_Task.halo.anchor, m_Task.halo.block });
   for (unsigned int axis = m_LastAxis - 1; axis < largest.size(); ++axis)
@@ -164,22 +159,13 @@ LineSums::ComputeByBands(Job & job, const Images & images)
     job.BeginStage(static_cast<float>(number) / patches, static_cast<float>(number + 1) / patches);
     Bands(*this, patch, sums[m_LastAxis - 1]).GatherFrom(job, images.inputs.front());
 
-    const ImageView moments = staging ? SumsOf(m_Task, m_Task.settings.CountValues(), patch, staging) : output;
+    const ImageView moments = staging ? m_Task.SumsOf(m_Task.settings.CountValues(), patch, staging) : output;
     this->Finish(job, sums, moments, patch);
     if (staging)
     {
       TransferImage(job, output, moments, Direction::Download);
     }
   }
-}
-
-Demands
-LineSums::GetDemands(const Images &) const
-{
-  Demands demands;
-  demands.needsDouble = m_Task.real == ScalarType::Float64;
-  demands.operationsPerPixel = m_Plan.CountOperations(m_Task.halo.block) * m_Task.channels;
-  return demands;
 }
 
 std::vector<ImageView>
@@ -199,7 +185,7 @@ LineSums::ListSums(const Box & patches, const Box & pixels) const
   {
     box.index[axis] = patches.index[axis];
     box.size[axis] = patches.size[axis];
-    sums.push_back(SumsOf(m_Task, m_Plan.passes[axis].tables.farValues, box));
+    sums.push_back(m_Task.SumsOf(m_Plan.passes[axis].tables.farValues, box));
   }
   return sums;
 }
@@ -257,7 +243,7 @@ LineSums::Finish(Job & job, const std::vector<ImageView> & sums, const ImageView
   if (m_Task.IsZernike())
   {
     const MomentGrid grid = m_Task.GridOf(moments, patches);
-    LaunchRotation(job, m_Task, m_Loaded, "ToZernike", grid.moments, sums.back().device, moments.device, grid);
+    LaunchRotation(job, m_Task, m_Plan, m_Tables, "ToZernike", grid.moments, sums.back().device, moments.device, grid);
   }
 }
 
@@ -275,6 +261,7 @@ LineSums::LaunchPass(Job & job, unsigned int axis, const ImageView & source, con
 
   LinePass description = DescribePass(m_Task, pass, axis, source, target, box);
   description.chunks = std::max<std::int64_t>(DivideRoundingUp(pass.samples, shape.lanes * shape.items), 1);
+  description.laneBits = std::ilogb(shape.lanes);
   description.step[axis] = pass.isAcross ? pass.samples : halo.block[axis];
   description.start = (pass.isAcross ? box.index[axis] * pass.samples : CornerOf(halo, axis, box.index[axis])) -
                       source.buffered.index[axis];
@@ -290,14 +277,14 @@ LineSums::LaunchPass(Job & job, unsigned int axis, const ImageView & source, con
 
   ProgramSource program("SumLines.cl", Threads);
   m_Task.DefineSamples(program, source, axis == 0);
-  program.Define("LANES", shape.lanes)
+  program.Define("SHARES_LINES", shape.lanes > 1)
     .Define("ITEMS", shape.items)
     .Define("RESIDENT_GROUPS", Tuned("LineGroups", m_Task.real == ScalarType::Float64 ? 2 : 4))
     .Define("ACROSS", pass.isAcross)
     .Define("FOLDED", pass.isFolded)
     .Define("POINT_SAMPLES", axis == 0 && m_Task.settings.sampling == MomentSettings::Sampling::PixelCenters);
   const std::int64_t groups = DivideRoundingUp(description.count, Threads / shape.lanes);
-  job.Launch(program, "SumLines", groups, source.device, target.device, m_Loaded.integers, m_Loaded.reals, description);
+  job.Launch(program, "SumLines", groups, source.device, target.device, m_Tables.integers, m_Tables.reals, description);
 }
 
 } // namespace itk::accel

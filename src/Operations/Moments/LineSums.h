@@ -25,22 +25,19 @@ namespace itk::accel
 
 /** Computes moments by a LinePlan. The passes along all axes but the last gather *layers* of sums, one for each chord,
  * row or slice. Those are small, so a large patch can be gathered band by band and then finished at once. */
-class LineSums : public LocalOperation
+class LineSums : public PlannedSlabs<LinePlan>
 {
 public:
-  LineSums(const MomentTask & task, LoadedPlan<LinePlan> plan);
+  using PlannedSlabs::PlannedSlabs;
 
   /** Takes small patches by slabs, and each large one by bands. The results are the same. */
   void
   Compute(Job & job, const Images & images);
 
-  Demands
-  GetDemands(const Images & images) const override;
-
-  Halo
-  GetHalo() const override
+  std::unique_ptr<LocalOperation>
+  Clone() const override
   {
-    return m_Task.halo;
+    return std::make_unique<LineSums>(m_Task, m_SharedPlan, nullptr);
   }
 
   std::vector<std::size_t>
@@ -51,6 +48,12 @@ public:
 
 private:
   class Bands;
+
+  double
+  CountOperations() const override
+  {
+    return m_Plan.CountOperations(m_Task.halo.block);
+  }
 
   /** The arrays, without memory, after each pass that does not give the moments. */
   std::vector<ImageView>
@@ -74,10 +77,7 @@ private:
   void
   LaunchPass(Job & job, unsigned int axis, const ImageView & source, const ImageView & target, const Box & box) const;
 
-  const MomentTask &   m_Task;
-  LoadedPlan<LinePlan> m_Loaded;
-  const LinePlan &     m_Plan;
-  unsigned int         m_LastAxis;
+  unsigned int m_LastAxis{ m_Task.settings.dimension - 1 };
 };
 
 } // namespace itk::accel

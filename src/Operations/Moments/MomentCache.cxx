@@ -48,7 +48,7 @@ KeyOf(const MomentTask & task, const std::string & variant)
 }
 
 TablesPointer
-FindOrMake(const std::string & key, const std::function<std::shared_ptr<MomentTables>()> & make)
+FindOrMake(const std::string & key, const MomentCache::Make & make)
 {
   // Never destroyed, like the runtime's singletons.
   static auto &     recent = *new std::list<TablesPointer>;
@@ -74,30 +74,38 @@ FindOrMake(const std::string & key, const std::function<std::shared_ptr<MomentTa
 }
 } // namespace
 
-LoadedPlan<MomentTables>
-MomentCache::LoadTables(Job &                                                  job,
-                        const MomentTask &                                     task,
-                        const std::string &                                    variant,
-                        const std::function<std::shared_ptr<MomentTables>()> & make)
+TablesPointer
+MomentCache::Find(const MomentTask & task, const std::string & variant, const Make & make)
 {
-  const std::string        key = KeyOf(task, variant);
-  LoadedPlan<MomentTables> loaded = std::exchange(m_Last, {});
-  if (loaded.plan && loaded.plan->key == key && loaded.reals->context == &job.GetContext())
+  const std::string key = KeyOf(task, variant);
+  if (m_Plan && m_Plan->key == key)
   {
-    job.Use(loaded.integers);
-    job.Use(loaded.reals);
+    return m_Plan;
+  }
+  *this = {};
+  return FindOrMake(key, make);
+}
+
+DeviceTables
+MomentCache::Load(Job & job, const TablesPointer & plan)
+{
+  const bool   isLoaded = std::exchange(m_Plan, nullptr) == plan && m_Tables.reals->context == &job.GetContext();
+  DeviceTables tables = std::exchange(m_Tables, {});
+  if (isLoaded)
+  {
+    job.Use(tables.integers);
+    job.Use(tables.reals);
   }
   else
   {
-    loaded = { FindOrMake(key, make), nullptr, nullptr };
-    loaded.integers = job.Upload(loaded.plan->integers);
-    loaded.reals = job.Upload(loaded.plan->reals);
+    tables = { job.Upload(plan->integers), job.Upload(plan->reals) };
   }
-  if (BytesOf(*loaded.plan) <= std::min(MostKeptBytes, job.GetContext().GetPool().GetLimit() / 256))
+  if (BytesOf(*plan) <= std::min(MostKeptBytes, job.GetContext().GetPool().GetLimit() / 256))
   {
-    m_Last = loaded;
+    m_Plan = plan;
+    m_Tables = tables;
   }
-  return loaded;
+  return tables;
 }
 
 } // namespace itk::accel

@@ -35,37 +35,77 @@ struct MomentTables
   std::vector<std::byte> reals;
 };
 
-/** A plan with its tables on a job's device. */
-template <typename TPlan>
-struct LoadedPlan
+struct DeviceTables
 {
-  std::shared_ptr<const TPlan> plan;
-  DeviceMemoryPointer          integers;
-  DeviceMemoryPointer          reals;
+  DeviceMemoryPointer integers;
+  DeviceMemoryPointer reals;
 };
 
-/** Keeps a filter's last plan on the device. All filters also share the last few plans on the host, since Python's
- * functions make a new filter for each call. */
+/** Keeps a filter's last plan, with its tables on the device. All filters also share the last few plans on the host,
+ * since Python's functions make a new filter for each call. */
 class MomentCache
 {
 public:
+  using Make = std::function<std::shared_ptr<MomentTables>()>;
+
   /** `variant` tells apart the plans that `make` could give for one task. */
-  template <typename TPlan, typename TMake>
-  LoadedPlan<TPlan>
-  Load(Job & job, const MomentTask & task, const std::string & variant, const TMake & make)
-  {
-    const auto loaded = this->LoadTables(job, task, variant, [&] { return std::make_shared<TPlan>(make()); });
-    return { std::static_pointer_cast<const TPlan>(loaded.plan), loaded.integers, loaded.reals };
-  }
+  std::shared_ptr<const MomentTables>
+  Find(const MomentTask & task, const std::string & variant, const Make & make);
+
+  DeviceTables
+  Load(Job & job, const std::shared_ptr<const MomentTables> & plan);
 
 private:
-  LoadedPlan<MomentTables>
-  LoadTables(Job &                                                  job,
-             const MomentTask &                                     task,
-             const std::string &                                    variant,
-             const std::function<std::shared_ptr<MomentTables>()> & make);
+  std::shared_ptr<const MomentTables> m_Plan;
+  DeviceTables                        m_Tables;
+};
 
-  LoadedPlan<MomentTables> m_Last;
+/** Works through the slabs of a task by a plan. */
+template <typename TPlan>
+class PlannedSlabs : public LocalOperation
+{
+public:
+  /** Without a cache, as in a clone, the tables are uploaded anew. */
+  PlannedSlabs(const MomentTask & task, std::shared_ptr<const MomentTables> plan, MomentCache * cache)
+    : m_Task(task)
+    , m_SharedPlan(std::move(plan))
+    , m_Plan(static_cast<const TPlan &>(*m_SharedPlan))
+    , m_Cache(cache)
+  {}
+
+  void
+  Prepare(Job & job, const Images &) override
+  {
+    m_Tables = m_Cache != nullptr ? m_Cache->Load(job, m_SharedPlan) : MomentCache().Load(job, m_SharedPlan);
+  }
+
+  Halo
+  GetHalo() const override
+  {
+    return m_Task.halo;
+  }
+
+  Demands
+  GetDemands(const Images &) const override
+  {
+    Demands demands;
+    demands.needsDouble = m_Task.real == ScalarType::Float64;
+    demands.operationsPerPixel = std::max(this->CountOperations() * m_Task.channels, 1.0);
+    return demands;
+  }
+
+protected:
+  /** Multiply-adds for one channel of an output pixel. */
+  virtual double
+  CountOperations() const = 0;
+
+  const MomentTask &                  m_Task;
+  std::shared_ptr<const MomentTables> m_SharedPlan;
+  const TPlan &                       m_Plan;
+  DeviceTables                        m_Tables;
+
+private:
+  MomentCache * m_Cache;
 };
 
 } // namespace itk::accel

@@ -26,6 +26,7 @@ typedef struct // NOLINT(modernize-use-using)
 
   UInt32 channels;
   UInt32 width;
+  UInt32 height;
   UInt32 rows;
   UInt32 moments;
 

@@ -21,19 +21,21 @@
 #include "Operations/Moments/MomentOperation.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
+#include "Runtime/Tuning.h"
 
 namespace itk::accel
 {
 namespace
 {
 /** A halo cannot say that many output pixels share one of the input, so the slabs fetch their moments themselves. */
-class RebuiltSlabs : public LocalOperation
+class RebuiltSlabs : public PlannedSlabs<LinePlan>
 {
 public:
-  RebuiltSlabs(const MomentTask & task, LoadedPlan<LinePlan> plan, ImageView moments)
-    : m_Task(task)
-    , m_Loaded(std::move(plan))
-    , m_Plan(*m_Loaded.plan)
+  RebuiltSlabs(const MomentTask &                  task,
+               ImageView                           moments,
+               std::shared_ptr<const MomentTables> plan,
+               MomentCache *                       cache)
+    : PlannedSlabs(task, std::move(plan), cache)
     , m_Moments(std::move(moments))
   {
     for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
@@ -42,15 +44,10 @@ public:
     }
   }
 
-  Demands
-  GetDemands(const Images &) const override
+  std::unique_ptr<LocalOperation>
+  Clone() const override
   {
-    const auto pixels = static_cast<double>(Box{ {}, m_Task.halo.block }.Pixels());
-    Demands    demands;
-    demands.needsDouble = m_Task.real == ScalarType::Float64;
-    demands.operationsPerPixel =
-      std::max(2 * m_Plan.CountOperations(m_Task.halo.block) / pixels, 1.0) * m_Task.channels;
-    return demands;
+    return m_Moments.device ? nullptr : std::make_unique<RebuiltSlabs>(m_Task, m_Moments, m_SharedPlan, nullptr);
   }
 
   Halo
@@ -91,7 +88,7 @@ public:
     if (!moments.device)
     {
       // This waits for the kernels of the slab before, whose download goes on meanwhile.
-      moments = SumsOf(m_Task, m_Task.settings.CountValues(), tiles, slab.scratch.back());
+      moments = m_Task.SumsOf(m_Task.settings.CountValues(), tiles, slab.scratch.back());
       TransferImage(job, m_Moments, moments, Direction::Upload);
     }
 
@@ -107,7 +104,8 @@ public:
     {
       const Int32 coefficients = m_Plan.passes.back().tables.farValues;
       const auto  grid = m_Task.GridOf(moments, tiles);
-      LaunchRotation(job, m_Task, m_Loaded, "FromZernike", coefficients, sources.back().device, moments.device, grid);
+      LaunchRotation(
+        job, m_Task, m_Plan, m_Tables, "FromZernike", coefficients, sources.back().device, moments.device, grid);
     }
     else
     {
@@ -121,6 +119,12 @@ public:
   }
 
 private:
+  double
+  CountOperations() const override
+  {
+    return 2 * m_Plan.CountOperations(m_Task.halo.block) / static_cast<double>(Box{ {}, m_Task.halo.block }.Pixels());
+  }
+
   /** The array that each pass reads, without memory. `lines` is a box of pixels whose y counts chords. */
   std::vector<ImageView>
   ListSources(const Box & tiles, Box lines) const
@@ -130,7 +134,7 @@ private:
     {
       lines.index[axis] = tiles.index[axis];
       lines.size[axis] = tiles.size[axis];
-      sources.push_back(SumsOf(m_Task, m_Plan.passes[axis].tables.farValues, lines));
+      sources.push_back(m_Task.SumsOf(m_Plan.passes[axis].tables.farValues, lines));
     }
     return sources;
   }
@@ -143,12 +147,22 @@ private:
       return;
     }
     const LinePlan::Pass & pass = m_Plan.passes[axis];
-    LinePass               description = DescribePass(m_Task, pass, axis, source, target, box);
-    description.length = pass.isAcross ? pass.samples : m_Task.halo.block[axis];
+    const std::int64_t     length = pass.isAcross ? pass.samples : m_Task.halo.block[axis];
+    const int              items = Tuned("ExpandItems", axis == 0 && length >= 16 ? 8 : 4);
+    const Int32            firstSample = box.index[axis] % length;
+    const UInt32           samples = box.size[axis];
+    const auto             runOf = [&](std::int64_t sample) {
+      return sample / length * DivideRoundingUp(length, items) + sample % length / items;
+    };
+
+    Box runs = box;
+    runs.size[axis] = runOf(firstSample + box.size[axis] - 1) - runOf(firstSample) + 1;
+    LinePass    description = DescribePass(m_Task, pass, axis, source, target, runs);
+    const Int64 sampleStride = std::exchange(description.targetStride[axis], 0);
+    description.length = length;
     description.step[axis] = 1;
-    description.start = box.index[axis] % description.length;
-    description.sourceOffset +=
-      (box.index[axis] / description.length - source.buffered.index[axis]) * source.Stride(axis);
+    description.start = runOf(firstSample);
+    description.sourceOffset += (box.index[axis] / length - source.buffered.index[axis]) * source.Stride(axis);
     description.patchRows = m_Task.IsZernike() ? m_Task.halo.block[1] : 1;
     description.firstRow = box.index[1] % description.patchRows;
     description.firstChord = box.index[1] / description.patchRows * pass.tables.chords - source.buffered.index[1];
@@ -157,16 +171,23 @@ private:
     program.Define("REAL", m_Task.real)
       .Define("OUTPUT", target.type)
       .Define("ROUNDS", !IsFloatingPoint(target.type))
+      .Define("ITEMS", items)
       .Define("ACROSS", pass.isAcross);
     const std::int64_t groups = DivideRoundingUp(description.count, program.GetThreads());
-    job.Launch(
-      program, "ExpandLines", groups, source.device, target.device, m_Loaded.integers, m_Loaded.reals, description);
+    job.Launch(program,
+               "ExpandLines",
+               groups,
+               source.device,
+               target.device,
+               m_Tables.integers,
+               m_Tables.reals,
+               description,
+               sampleStride,
+               firstSample,
+               samples);
   }
 
-  const MomentTask &   m_Task;
-  LoadedPlan<LinePlan> m_Loaded;
-  const LinePlan &     m_Plan;
-  ImageView            m_Moments;
+  ImageView m_Moments;
 };
 
 class Reconstruction : public MomentOperation
@@ -177,8 +198,8 @@ public:
   void
   Run(Job & job, const Images & images) override
   {
-    RebuiltSlabs(m_Task, LinePlan::Load(job, m_Cache, m_Task, true), images.inputs.front())
-      .Run(job, { {}, images.outputs });
+    RebuiltSlabs slabs(m_Task, images.inputs.front(), LinePlan::Find(m_Cache, m_Task, true), &m_Cache);
+    slabs.Run(job, { {}, images.outputs });
   }
 };
 } // namespace

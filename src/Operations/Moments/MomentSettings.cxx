@@ -85,13 +85,17 @@ FindZernikeProblem(const MomentSettings & settings, const Extent & size, bool is
 } // namespace
 
 std::string
-MomentSettings::FindProblem(const TextureScope & scope, const Box & whole) const
+MomentSettings::FindProblem(const TextureScope & scope, const Box & whole, unsigned int channels) const
 {
-  // Above this order, the powers of a chord's length underflow a float where they still matter.
+  // Above 200, the powers of a chord's length underflow a float where they matter, and a volume has millions.
   const unsigned int mostOrder = basis == Basis::Legendre && dimension == 2 ? 1000 : 200;
   if (order > mostOrder)
   {
     return Text("The Order is ", order, ", and the limit is ", mostOrder, '.');
+  }
+  if (constexpr unsigned int mostValues = 1U << 26; channels > mostValues / this->CountValues())
+  {
+    return Text("The Order gives ", channels, " channels over ", mostValues, " values a pixel, which is the limit.");
   }
   const Extent size = PatchSizeOf(scope.GetHalo(whole));
   if (const std::int64_t longest = *std::max_element(size.begin(), size.end()); longest > LongestPatch)

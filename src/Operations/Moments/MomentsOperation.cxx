@@ -39,7 +39,7 @@ public:
     }
     else
     {
-      LineSums(m_Task, LinePlan::Load(job, m_Cache, m_Task, false)).Compute(job, images);
+      LineSums(m_Task, LinePlan::Find(m_Cache, m_Task, false), &m_Cache).Compute(job, images);
     }
   }
 

@@ -73,6 +73,15 @@ struct MomentTask
     return settings.normalization == MomentSettings::Normalization::Mass;
   }
 
+  /** An array of intermediate sums, which has that many for each channel. */
+  ImageView
+  SumsOf(std::int64_t values, const Box & box, DeviceMemoryPointer memory = nullptr) const
+  {
+    return {
+      real, static_cast<unsigned int>(values * channels), settings.dimension, box, box, nullptr, std::move(memory)
+    };
+  }
+
   /** Where the Zernike moments of a box of patches lie in an image. */
   MomentGrid
   GridOf(const ImageView & moments, const Box & patches) const
@@ -83,6 +92,7 @@ struct MomentTask
     grid.stride[1] = moments.Stride(1);
     grid.channels = channels;
     grid.width = patches.size[0];
+    grid.height = patches.size[1];
     grid.rows = patches.Pixels() * channels;
     grid.moments = settings.CountMoments();
     grid.valuesPerMoment = settings.CountValues() / grid.moments;
@@ -97,7 +107,7 @@ struct MomentTask
     program.Define("INPUT", source.type)
       .Define("REAL", real)
       .Define("GRAY", isImage && toGray)
-      .Define("ONLY_POSITIVE", isImage && this->DividesByMass());
+      .Define("MASS", isImage && this->DividesByMass());
   }
 };
 

@@ -33,8 +33,9 @@ typedef struct // NOLINT(modernize-use-using)
   Int32  segmentTaps;
 
   // The integers start with four for each tap: its left and right columns, and its upper and lower rows. From here on
-  // they hold, for each block: its first moment, their number, its columns of even m, and each column's moments.
+  // they hold the moments of each block. Among the columns of all blocks of tiles, those of even m come first.
   Int32 blockTable;
+  Int32 evenColumns;
 
   // Scalars from one segment's moments to the next one's.
   Int64 segmentStride;

@@ -27,5 +27,5 @@ ReadSample(ACCEL_GLOBAL const INPUT * scalar)
 #else
   const REAL value = *scalar;
 #endif
-  return !ONLY_POSITIVE || value > 0 ? value : 0;
+  return !MASS || value > 0 ? value : 0;
 }

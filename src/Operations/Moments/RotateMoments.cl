@@ -54,7 +54,7 @@ ToZernike(ACCEL_GLOBAL const REAL * ACCEL_RESTRICT  coefficients,
     imaginary = fma(coefficients[j], reals[j], imaginary);
     real = j < n ? fma(coefficients[j + 1], reals[j + 1], real) : real;
   }
-  StoreMoment(&grid, moments + LocateRow(&grid, row).offset, moment, real, imaginary, mean);
+  StoreMoment(moments + LocateRow(&grid, row).offset, moment, FinishMoment(&grid, real, imaginary, mean));
 }
 
 ACCEL_KERNEL

@@ -17,13 +17,14 @@
  *=========================================================================*/
 // Sums the samples of each line, weighted by each polynomial in turn.
 //
-// LANES threads share a line, and each keeps the recurrences of ITEMS samples in registers, so the order costs none.
-// Their sums meet in local memory, ROUND polynomials at a time. A longer line is taken in chunks. All sums have a fixed
-// order. A FOLDED line pairs each sample with its mirror image, which halves the work.
+// Several threads, its lanes, may share a line. Each keeps the recurrences of ITEMS samples in registers, whose number
+// thus does not grow with the order. Their sums meet in local memory, ROUND polynomials at a time. A longer line is
+// taken in chunks. All sums have a fixed order. A FOLDED line pairs each sample with its mirror image.
 
 #include "Polynomials.cl"
 #include "ReadSample.cl"
 
+#define LANE_BITS(pass) (SHARES_LINES ? (pass).laneBits : 0)
 #define ROUND (128 / (Int32)sizeof(REAL))
 
 typedef struct
@@ -45,7 +46,7 @@ FindLine(ACCEL_GLOBAL const INPUT * source,
          ACCEL_GLOBAL const REAL *  reals,
          const LinePass *           pass)
 {
-  const UInt32    number = GroupIndex() * (THREADS / LANES) + ThreadIndex() / LANES;
+  const UInt32    number = GroupIndex() * (THREADS >> LANE_BITS(*pass)) + (ThreadIndex() >> LANE_BITS(*pass));
   const LinePlace place = LocateLine(pass, min(number, pass->count - 1));
   const Int32     first = integers[pass->tables.firsts + place.component];
 
@@ -96,15 +97,16 @@ SumLines(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT source,
          ACCEL_GLOBAL const REAL * ACCEL_RESTRICT  reals,
          const LinePass                            pass)
 {
-#if LANES > 1
+#if SHARES_LINES
   ACCEL_SHARED REAL partial[ROUND][THREADS + 1];
 #endif
-  const Int32 lane = ThreadIndex() % LANES;
+  const Int32 lanes = 1 << LANE_BITS(pass);
+  const Int32 lane = ThreadIndex() & (lanes - 1);
   const Line  line = FindLine(source, target, integers, reals, &pass);
 
   for (Int32 chunk = 0; chunk < pass.chunks; ++chunk)
   {
-    const Int32 begin = chunk * LANES * ITEMS;
+    const Int32 begin = chunk * lanes * ITEMS;
     const Int32 polynomials = chunk == 0 || begin < line.chord.count ? line.polynomials : 0;
 
     Polynomials state[ITEMS];
@@ -114,7 +116,7 @@ SumLines(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT source,
     ACCEL_UNROLL
     for (Int32 item = 0; item < ITEMS; ++item)
     {
-      const Int32 step = begin + item * LANES + lane;
+      const Int32 step = begin + item * lanes + lane;
       const Int32 sample = line.chord.first + min(step, line.chord.count - 1);
       const REAL  value = ReadAlong(&line, &pass, sample);
 #if ACROSS
@@ -148,7 +150,7 @@ SumLines(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT source,
           odd = fma(forOdd[item], OddOf(state[item]), odd);
           state[item] = Advance(state[item], oddFactor, evenFactor);
         }
-#if LANES > 1
+#if SHARES_LINES
         partial[k - first][ThreadIndex()] = even;
         partial[k - first + 1][ThreadIndex()] = odd;
 #else
@@ -159,12 +161,12 @@ SumLines(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT source,
         }
 #endif
       }
-#if LANES > 1
+#if SHARES_LINES
       Barrier();
-      for (Int32 k = first + lane; k < end; k += LANES)
+      for (Int32 k = first + lane; k < end; k += lanes)
       {
         REAL sum = 0;
-        for (Int32 other = 0; other < LANES; ++other)
+        for (Int32 other = 0; other < lanes; ++other)
         {
           sum += partial[k - first][ThreadIndex() - lane + other];
         }
