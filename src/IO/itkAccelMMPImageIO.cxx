@@ -94,12 +94,17 @@ HeaderOf(const ImageIOBase & io)
   header.isWide = type == ComponentTypeOf(true, false) || type == ComponentTypeOf(true, true);
   header.isSigned = type == ComponentTypeOf(header.isWide, true);
   header.channels = static_cast<int>(io.GetNumberOfComponents());
+
+  // A VectorImage, in which colour often travels, may be given either of the last two types.
+  const IOPixelEnum pixel = io.GetPixelType();
+  const bool        mayBeColour =
+    pixel == IOPixelEnum::RGB || pixel == IOPixelEnum::VARIABLELENGTHVECTOR || pixel == IOPixelEnum::UNKNOWNPIXELTYPE;
   if (type != ComponentTypeOf(header.isWide, header.isSigned) ||
-      (header.channels != 1 && (header.channels != 3 || io.GetPixelType() != IOPixelEnum::RGB)))
+      (header.channels != 1 && (header.channels != 3 || !mayBeColour)))
   {
     throw mmp::FormatError(accel::Text("An MMP file holds grey or RGB pixels of 8 or 16 bits, not ",
-                                       ImageIOBase::GetPixelTypeAsString(io.GetPixelType()),
-                                       " pixels of ",
+                                       mayBeColour ? "" : ImageIOBase::GetPixelTypeAsString(pixel) + ' ',
+                                       "pixels of ",
                                        header.channels,
                                        " x ",
                                        ImageIOBase::GetComponentTypeAsString(type),

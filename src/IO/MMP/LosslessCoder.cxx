@@ -55,11 +55,10 @@ ForEachNode(const TVisit & visit)
 }
 
 const Int16 *
-Extract(const UInt16 * corner, Int32 stride, const Node & node, Samples & pattern)
+Extract(const UInt16 * corner, Int32 stride, const Node & node, Int16 * pattern)
 {
-  CopyRectangle(
-    corner + node.top * stride + node.left, stride, pattern.data(), node.Width(), node.Width(), node.Height());
-  return pattern.data();
+  CopyRectangle(corner + node.top * stride + node.left, stride, pattern, node.Width(), node.Width(), node.Height());
+  return pattern;
 }
 
 /** The syntax of a lossless file, and the encoder's choices. Blocks come row by row, and plane by plane. */
@@ -175,11 +174,11 @@ private:
     {
       this->CodePixels(m_Coder, [](Int32) {});
       m_KeptLast = m_Coder.Code(m_Keeps[m_KeptLast], keeps);
-      Samples    pattern;
       const auto offer = [&](const Node & node) {
-        m_Dictionary[node.Scale()].Offer(Extract(m_Patch.At(0, 0), Patch::Stride, node, pattern), false);
+        Extract(m_Patch.At(0, 0), Patch::Stride, node, m_Dictionary[node.Scale()].Offer(false));
       };
       m_KeptLast ? ForEachNode(offer) : offer({});
+      TakeOffers(m_Dictionary);
     }
     else
     {
@@ -297,7 +296,7 @@ private:
   {
     Samples    pattern;
     const auto find = [&](const Node & node) {
-      return m_Dictionary[node.Scale()].Find(Extract(m_Source.data(), BlockSide, node, pattern));
+      return m_Dictionary[node.Scale()].Find(Extract(m_Source.data(), BlockSide, node, pattern.data()));
     };
     const Int32 whole = find({});
     const bool  looksDrawn = this->LooksDrawn();

@@ -24,7 +24,7 @@ namespace itk::accel::mmp
 namespace
 {
 /** This bounds the memory for patterns that wait for their wave's end. */
-constexpr Int32 MostKeptBlocks = 256;
+constexpr Int32 MostKeptBlocks = 128;
 constexpr Int32 FirstInWindow = WindowSide + 1;
 
 /** Predicts the pixels of a square from its edge in a window. */
@@ -103,13 +103,13 @@ public:
     std::transform(m_Residual.begin(), m_Residual.end(), narrow.begin(), [](Int32 sample) {
       return static_cast<Int16>(Clamp(sample, -32767, 32767));
     });
-    std::vector<Int16> & samples = m_State.m_KeptSamples;
+    m_State.m_KeptPatterns += m_Joins;
     for (Int32 i = 0; i < m_Joins; ++i)
     {
-      const Node &      node = m_State.m_KeptNodes.emplace_back(m_Joined[i]);
-      const std::size_t start = samples.size();
-      samples.resize(start + node.Width() * node.Height());
-      CopyRectangle(&narrow[node.Corner()], BlockSide, &samples[start], node.Width(), node.Width(), node.Height());
+      const Node &                   node = m_Joined[i];
+      std::array<Int16, BlockPixels> pattern;
+      CopyRectangle(&narrow[node.Corner()], BlockSide, pattern.data(), node.Width(), node.Width(), node.Height());
+      OfferAtNearScales(m_State.m_Dictionary, node, pattern.data());
     }
   }
 
@@ -225,14 +225,8 @@ LossyCoder::IndexOf(const Block & block) const
 bool
 LossyCoder::BeginWave()
 {
-  const Int16 * pattern = m_KeptSamples.data();
-  for (const Node & node : m_KeptNodes)
-  {
-    OfferAtNearScales(m_Dictionary, node, pattern);
-    pattern += node.Width() * node.Height();
-  }
-  m_KeptNodes.clear();
-  m_KeptSamples.clear();
+  TakeOffers(m_Dictionary);
+  m_KeptPatterns = 0;
   m_KeptBlocks = 0;
 
   m_Wave.clear();

@@ -58,10 +58,10 @@ public:
   void
   GetPrices(Prices & prices);
 
-  std::size_t
+  Int32
   CountKeptPatterns() const
   {
-    return m_KeptNodes.size();
+    return m_KeptPatterns;
   }
 
   Dictionary &
@@ -115,11 +115,10 @@ private:
   /** For each block, its number of leaves that are not zero, up to 255. */
   std::vector<UInt8> m_Busyness;
 
-  /** The patterns that this wave has kept, one after the other. */
-  std::vector<Node>  m_KeptNodes;
-  std::vector<Int16> m_KeptSamples;
-  Int32              m_KeptBlocks{ 0 };
-  bool               m_KeptLast{ true };
+  /** What this wave has offered to the dictionary. */
+  Int32 m_KeptPatterns{ 0 };
+  Int32 m_KeptBlocks{ 0 };
+  bool  m_KeptLast{ true };
 
   NodeModel   m_Nodes[Activities][Scales];
   BitModel    m_IsDivided[Activities][Depths - 1];

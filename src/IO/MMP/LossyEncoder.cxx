@@ -25,8 +25,8 @@ namespace itk::accel::mmp
 {
 namespace
 {
-/** More would flush the dictionary before its patterns are used. The blocks of large waves take turns. */
-constexpr std::size_t PatternsOfWave = 1024;
+/** More cost time and gain under half a percent. The blocks of large waves take turns. */
+constexpr Int32 PatternsOfWave = 384;
 
 Int64
 BoundWave(const Raster & image)

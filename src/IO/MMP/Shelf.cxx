@@ -34,31 +34,49 @@ constexpr auto KeyFactors = [] {
   return factors;
 }();
 
-using Pattern = std::array<Int16, BlockPixels>;
+UInt32
+PlaceOfKey(UInt32 key)
+{
+  return key >> (32 - KeyTableBits);
+}
+
+void
+Prefetch([[maybe_unused]] const void * address)
+{
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
 
 /** Halves, keeps or doubles the middle axis of an array with the axes outer, length and inner. */
-const Int16 *
-Rescale(const Int16 * from, Int32 outer, Int32 length, Int32 inner, Int32 change, Pattern & result)
+template <typename TInner>
+void
+Rescale(const Int16 * from, Int32 outer, Int32 length, TInner inner, Int32 change, Int16 * to)
 {
   if (change == 0)
   {
-    return from;
+    std::copy_n(from, outer * length * inner, to);
+    return;
   }
-  Int16 * to = result.data();
   for (Int32 line = 0; line < outer; ++line, from += length * inner)
   {
-    for (Int32 i = 0; i < (change < 0 ? length / 2 : length * 2); ++i)
-    {
-      const Int16 * const near = from + inner * (change < 0 ? 2 * i : i / 2);
-      const Int16 * const far = from + inner * (change < 0 ? 2 * i + 1 : Clamp(i / 2 + i % 2 * 2 - 1, 0, length - 1));
-      const Int32         weight = change < 0 ? 2 : 3;
-      for (Int32 j = 0; j < inner; ++j)
+    const auto blend = [&](Int32 nearer, Int32 weight, Int32 farther) {
+      for (Int32 i = 0; i < inner; ++i)
       {
-        *to++ = static_cast<Int16>((weight * near[j] + (4 - weight) * far[j] + 2) >> 2);
+        *to++ =
+          static_cast<Int16>((weight * from[nearer * inner + i] + (4 - weight) * from[farther * inner + i] + 2) >> 2);
       }
+    };
+    for (Int32 i = 0; change < 0 && i < length; i += 2)
+    {
+      blend(i, 2, i + 1);
+    }
+    for (Int32 i = 0; change > 0 && i < length; ++i)
+    {
+      blend(i, 3, max(i - 1, 0));
+      blend(i, 3, min(i + 1, length - 1));
     }
   }
-  return result.data();
 }
 } // namespace
 
@@ -86,7 +104,7 @@ Shelf::FindKey(UInt32 key) const
   {
     return NoSlot;
   }
-  const Int32 slot = m_SlotsByKey[key >> (32 - KeyTableBits)];
+  const Int32 slot = m_SlotsByKey[PlaceOfKey(key)];
   return m_Entries[slot].key == key ? slot : NoSlot;
 }
 
@@ -97,20 +115,53 @@ Shelf::Find(const Int16 * pattern) const
   return slot != NoSlot && std::equal(pattern, pattern + m_Area, this->GetPattern(slot)) ? slot : NoSlot;
 }
 
-void
-Shelf::Offer(const Int16 * pattern, bool isRescaled)
+Int16 *
+Shelf::Offer(bool isRescaled)
 {
-  const UInt32 key = this->KeyOf(pattern);
-  if (this->FindKey(key) != NoSlot)
+  const std::size_t start = m_Offers.size() * m_Area;
+  m_Offers.push_back({ 0, isRescaled });
+  if (m_OfferedSamples.size() < start + m_Area)
+  {
+    m_OfferedSamples.resize(2 * start + m_Area);
+  }
+  return &m_OfferedSamples[start];
+}
+
+void
+Shelf::TakeOffers()
+{
+  if (m_Offers.empty())
   {
     return;
   }
-  const Int32 slot = this->FreeSlot();
-  std::copy_n(pattern, m_Area, &m_Patterns[slot * m_Area]);
-  m_SlotsByKey[key >> (32 - KeyTableBits)] = static_cast<UInt16>(slot);
-  m_Entries[slot].key = key;
-  m_Entries[slot].isNew = true;
-  this->JoinRank(slot, isRescaled ? 0 : 1);
+  m_SlotsByKey.resize(1 << KeyTableBits);
+  m_Patterns.reserve(ShelfCapacity * m_Area);
+  m_Entries.reserve(ShelfCapacity);
+
+  // One at a time, the offers would spend most of their time waiting for memory.
+  for (std::size_t i = 0; i < m_Offers.size(); ++i)
+  {
+    m_Offers[i].key = this->KeyOf(&m_OfferedSamples[i * m_Area]);
+    Prefetch(&m_SlotsByKey[PlaceOfKey(m_Offers[i].key)]);
+  }
+  for (const Offered & offer : m_Offers)
+  {
+    Prefetch(m_Entries.data() + m_SlotsByKey[PlaceOfKey(offer.key)]);
+  }
+  for (std::size_t i = 0; i < m_Offers.size(); ++i)
+  {
+    const Offered offer = m_Offers[i];
+    if (this->FindKey(offer.key) == NoSlot)
+    {
+      const Int32 slot = this->FreeSlot();
+      std::copy_n(&m_OfferedSamples[i * m_Area], m_Area, &m_Patterns[slot * m_Area]);
+      m_SlotsByKey[PlaceOfKey(offer.key)] = static_cast<UInt16>(slot);
+      m_Entries[slot].key = offer.key;
+      m_Entries[slot].isNew = true;
+      this->JoinRank(slot, offer.isRescaled ? 0 : 1);
+    }
+  }
+  m_Offers.clear();
 }
 
 Int32
@@ -118,7 +169,6 @@ Shelf::FreeSlot()
 {
   if (this->GetSize() < ShelfCapacity)
   {
-    m_SlotsByKey.resize(1 << KeyTableBits);
     m_Patterns.resize(m_Patterns.size() + m_Area);
     m_Entries.emplace_back();
     return this->GetSize() - 1;
@@ -208,20 +258,33 @@ MakeDictionary(Int32 fineness)
 void
 OfferAtNearScales(Dictionary & dictionary, const Node & node, const Int16 * pattern)
 {
-  Pattern across;
-  Pattern both;
+  std::array<Int16, BlockPixels> rows;
   for (Int32 width = max(node.widthLevel - 1, 0); width <= min<Int32>(node.widthLevel + 1, BlockLevel); ++width)
   {
-    const Int16 * const rows = Rescale(pattern, node.Height(), node.Width(), 1, width - node.widthLevel, across);
+    Rescale(
+      pattern, node.Height(), node.Width(), std::integral_constant<Int32, 1>(), width - node.widthLevel, rows.data());
     for (Int32 height = max(node.heightLevel - 1, 0); height <= min<Int32>(node.heightLevel + 1, BlockLevel); ++height)
     {
       if (width + height >= SmallestPatternLevel)
       {
         const Int32 scale = ScaleOf(width, height);
-        dictionary[scale].Offer(Rescale(rows, 1, node.Height(), 1 << width, height - node.heightLevel, both),
-                                scale != node.Scale());
+        Rescale(rows.data(),
+                1,
+                node.Height(),
+                1 << width,
+                height - node.heightLevel,
+                dictionary[scale].Offer(scale != node.Scale()));
       }
     }
+  }
+}
+
+void
+TakeOffers(Dictionary & dictionary)
+{
+  for (Shelf & shelf : dictionary)
+  {
+    shelf.TakeOffers();
   }
 }
 

@@ -65,9 +65,13 @@ public:
   Int32
   Find(const Int16 * pattern) const;
 
-  /** Adds the pattern unless a near copy is there. On a full shelf, it replaces one that is little used. */
+  /** Room for a pattern to offer, which the caller fills before the next call. */
+  Int16 *
+  Offer(bool isRescaled);
+
+  /** Adds each offer unless a near copy is there. On a full shelf, it replaces a pattern that is little used. */
   void
-  Offer(const Int16 * pattern, bool isRescaled);
+  TakeOffers();
 
   /** The shelf must not be empty. */
   template <typename TCoder>
@@ -109,6 +113,12 @@ private:
     UInt16 place;
     bool   isChanged;
     bool   isNew;
+  };
+
+  struct Offered
+  {
+    UInt32 key;
+    bool   isRescaled;
   };
 
   static Int32
@@ -161,6 +171,8 @@ private:
   std::array<BitModel, Ranks>            m_IsLater;
   std::vector<UInt16>                    m_SlotsByKey;
   std::vector<UInt16>                    m_Changed;
+  std::vector<Offered>                   m_Offers;
+  std::vector<Int16>                     m_OfferedSamples;
   Int32                                  m_Hand{ 0 };
 };
 
@@ -173,6 +185,9 @@ MakeDictionary(Int32 fineness);
 /** Offers a pattern at its own scale, and rescaled at those within a factor of two along each axis. */
 void
 OfferAtNearScales(Dictionary & dictionary, const Node & node, const Int16 * pattern);
+
+void
+TakeOffers(Dictionary & dictionary);
 
 } // namespace itk::accel::mmp
 
