@@ -6,3 +6,6 @@ if(NOT MSVC)
   # Stock ITK is timed as users build it.
   target_compile_options(AccelBenchmark PRIVATE -O3)
 endif()
+
+add_executable(AccelMMPRoundTrip mmp/RoundTrip.cxx)
+target_link_libraries(AccelMMPRoundTrip PRIVATE Accel)
