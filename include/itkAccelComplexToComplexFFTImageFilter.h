@@ -29,7 +29,7 @@ namespace itk
  *
  * It computes in the precision of its pixels. The forward transform has the negative exponent, like
  * ForwardFFTImageFilter, and the inverse divides by the number of pixels.
- * The error's root mean square is within 1e-6 of the output's for float, and within 1e-14 for double.
+ * The error's root mean square is within 2e-6 of the output's for float, and within 1e-14 for double.
  *
  * \sa AccelConfiguration, AccelFFTImageFilterFactory
  * \ingroup Accel

@@ -22,6 +22,9 @@
 #include "itkImageBufferRange.h"
 #include "itkProgressAccumulator.h"
 
+#include <cmath>
+#include <string_view>
+
 namespace itk
 {
 

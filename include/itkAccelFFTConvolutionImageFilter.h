@@ -28,7 +28,7 @@ namespace itk
  * \brief FFTConvolutionImageFilter on a CUDA or OpenCL device.
  *
  * It computes in TInternalPrecision. Before a pixel is converted to the output type, its error is within the largest
- * |pixel| times the sum of |weight|, times 2e-6 for float or 1e-14 for double. Integer outputs are rounded to nearest
+ * |pixel| times the sum of |weight|, times 1e-5 for float or 1e-13 for double. Integer outputs are rounded to nearest
  * and saturate, where ITK's are truncated.
  *
  * The image is transformed in overlapping blocks, so it need not fit the device. The filter keeps the kernel's

@@ -15,9 +15,11 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Runtime/DeviceRegistry.h"
 #include "Runtime/Tuning.h"
 #include "Support/NeededBytes.h"
 #include "Support/Reference.h"
+#include "Support/Resilience.h"
 #include "Support/StockComparison.h"
 #include "itkAccelFFTConvolutionImageFilter.h"
 
@@ -31,7 +33,7 @@ namespace
 using Plane = Image<float, 2>;
 using PlaneFilter = AccelFFTConvolutionImageFilter<Plane, Plane, Plane, float>;
 using Volume = Image<std::uint8_t, 3>;
-using VolumeFilter = AccelFFTConvolutionImageFilter<Volume, Image<float, 3>>;
+using VolumeFilter = AccelFFTConvolutionImageFilter<Volume, Image<float, 3>, Volume, float>;
 using SeriesFilter = AccelFFTConvolutionImageFilter<Image<double, 4>>;
 
 template <typename TFilter>
@@ -57,7 +59,7 @@ public:
     filter->SetBoundaryCondition(m_Boundaries.Get(boundary, 90.0));
   }
 
-  /** Updates a region, or all, and compares it with SciPy within the stated bound. */
+  /** Updates a region, or all, and compares it with SciPy, more tightly than the stated bound. */
   void
   Check(const Box * part = nullptr)
   {
@@ -126,7 +128,7 @@ ACCEL_DEVICE_SUITE(FFTConvolution, WithFallback(Devices()));
 TEST_P(FFTConvolution, EqualsSciPyOverSizesBoundariesAndRegions)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
-  FixBlocks(GetParam(), { { "BlockX", 32 }, { "BlockY", 16 } });
+  FixBlocks(GetParam(), { { "BlockX", 36 }, { "BlockY", 16 } });
   Random random(3);
   for (int trial = 0; trial < 24; ++trial)
   {
@@ -148,6 +150,7 @@ TEST_P(FFTConvolution, EqualsSciPyWithItsOwnChoiceOfBlocks)
   ACCEL_SKIP_WITHOUT_REFERENCE();
   Case<PlaneFilter>({ 301, 203 }, { 31, 18 }).Check();
   Case<PlaneFilter>({ 2500, 1 }, { 700, 1 }).Check();
+  Case<PlaneFilter>({ 301, 3 }, { 18, 1 }).Check();
 }
 
 TEST_P(FFTConvolution, RoundsAndSaturatesIntegers)
@@ -168,7 +171,7 @@ TEST_P(FFTConvolution, RoundsAndSaturatesIntegers)
   EXPECT_TRUE(AreIdentical(test.filter->GetOutput(), test.input.GetPointer()));
 }
 
-TEST_P(FFTConvolution, KeepsTheBoundOfDoubleInFourDimensions)
+TEST_P(FFTConvolution, EqualsSciPyInDoubleAndFourDimensions)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
   FixBlocks(GetParam(), { { "BlockX", 8 }, { "BlockY", 4 }, { "BlockZ", 4 }, { "BlockT", 4 } });
@@ -207,7 +210,7 @@ ACCEL_DEVICE_SUITE(FFTConvolutionOnDevice, DevicesOnce());
 TEST_P(FFTConvolutionOnDevice, KeepsTheSpectrumUntilTheKernelChanges)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
-  FixBlocks(GetParam(), { { "BlockX", 32 }, { "BlockY", 16 } });
+  FixBlocks(GetParam(), { { "BlockX", 36 }, { "BlockY", 16 } });
   Case<PlaneFilter> test({ 80, 50 }, { 9, 6 });
   const auto        countUploadedBytes = [&] {
     AccelConfiguration::ResetStatistics();
@@ -222,6 +225,8 @@ TEST_P(FFTConvolutionOnDevice, KeepsTheSpectrumUntilTheKernelChanges)
   test.kernel->GetBufferPointer()[53] = 1.0F;
   EXPECT_EQ(countUploadedBytes(), withKernel);
   test.kernel->SetRegions(Size<2>{ 6, 9 });
+  EXPECT_EQ(countUploadedBytes(), withKernel);
+  AccelConfiguration::ReleaseMemory();
   EXPECT_EQ(countUploadedBytes(), withKernel);
 }
 
@@ -241,9 +246,17 @@ TEST_P(FFTConvolutionOnDevice, WorksInAsLittleMemoryAsItAsksFor)
   }
 }
 
+TEST_P(FFTConvolutionOnDevice, IsResilient)
+{
+  const Case<PlaneFilter> test({ 301, 203 }, { 9, 6 });
+
+  // A GPU takes so small an image in one round.
+  ExpectResilient(test.filter, { 200 << 10, 5e-4, FindDevice(GetParam().device).GetProperties().isCPU });
+}
+
 TEST_P(FFTConvolutionOnDevice, NaNSpoilsEveryPixelThatItReaches)
 {
-  FixBlocks(GetParam(), { { "BlockX", 32 }, { "BlockY", 16 } });
+  FixBlocks(GetParam(), { { "BlockX", 36 }, { "BlockY", 16 } });
   Case<PlaneFilter> test({ 80, 50 }, { 9, 7 });
   test.input->SetPixel({ 17, 13 }, std::numeric_limits<float>::quiet_NaN());
   Update(test.filter);

@@ -15,10 +15,12 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-#include "Support/DeviceTest.h"
+#include "Runtime/DeviceRegistry.h"
 #include "Support/NeededBytes.h"
 #include "Support/Reference.h"
 #include "itkAccelComplexToComplexFFTImageFilter.h"
+#include "itkAccelDeviceImageExport.h"
+#include "itkAccelDeviceImageImport.h"
 
 namespace itk::accel::test
 {
@@ -130,6 +132,42 @@ TEST_P(FFTOnDevice, EqualsSciPyAtPrimeAndLongSizes)
   ExpectSciPy<float>(Size<2>{ 97, 13 }, Direction::FORWARD);
   ExpectSciPy<double>(Size<1>{ 227 }, Direction::INVERSE);
   ExpectSciPy<double>(Size<1>{ 1 << 16 }, Direction::FORWARD);
+  if (!FindDevice(GetParam().device).GetProperties().isCPU)
+  {
+    ExpectSciPy<float>(Size<2>{ 1009, 521 }, Direction::FORWARD);
+    ExpectSciPy<double>(Size<1>{ 100003 }, Direction::INVERSE);
+  }
+}
+
+TEST_P(FFTOnDevice, TakesDeviceMemoryThatIsAlignedOnlyToAFloat)
+{
+  const auto        input = DrawPlane();
+  const std::size_t bytes = PortOf(input.GetPointer()).hostBytes;
+  Device &          device = FindDevice(GetParam().device).GetDevice();
+  const auto        first = device.Allocate(bytes + sizeof(float));
+  const auto        second = device.Allocate(bytes + sizeof(float));
+
+  // Only CUDA's handles are addresses.
+  const auto shifted = [](const Buffer & buffer) {
+    return static_cast<char *>(buffer.GetNativeHandle()) + (buffer.GetAddress() != 0 ? sizeof(float) : 0);
+  };
+  const auto passThrough = [&](const Plane * image, const Buffer & buffer) {
+    const auto exporter = AccelDeviceImageExport<Plane>::New();
+    exporter->SetInput(image);
+    exporter->SetDestination(shifted(buffer), nullptr);
+    exporter->Update();
+    auto importer = AccelDeviceImageImport<Plane>::New();
+    importer->SetRegion(input->GetBufferedRegion());
+    importer->SetDeviceMemory(shifted(buffer), nullptr);
+    return importer;
+  };
+  const auto source = passThrough(input, *first);
+  const auto filter = MakeFilter(source->GetOutput(), Direction::INVERSE);
+  const auto result = passThrough(filter->GetOutput(), *second);
+  const auto expected = MakeFilter(input.GetPointer(), Direction::INVERSE);
+  result->Update();
+  Update(expected);
+  EXPECT_TRUE(AreIdentical(result->GetOutput(), expected->GetOutput()));
 }
 
 TEST_P(FFTOnDevice, SaysHowMuchMemoryItNeeds)

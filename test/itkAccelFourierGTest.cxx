@@ -136,7 +136,7 @@ TEST_P(Fourier, ThreadsShareAPlan)
 TEST_P(Fourier, TheCheckAllowsForTheRoundingOfALargeSignal)
 {
   Job job(FindDevice(GetParam().device), nullptr);
-  EXPECT_NO_THROW(FourierTransform(job, { { 2048, 2048, 3, 1, 1, 1, 1, 1 }, 0b11 }, FourierDirection::Forward));
+  EXPECT_NO_THROW(FourierTransform(job, { { 1 << 24, 1, 1, 1, 1, 1, 1, 1 }, 0b1 }, FourierDirection::Forward));
 }
 
 TEST_P(Fourier, TheCheckNoticesAWrongDirectionAndOneWrongNumber)

@@ -21,6 +21,7 @@
 #include "Runtime/DeviceRegistry.h"
 #include "Runtime/Error.h"
 #include "Runtime/HostPool.h"
+#include "Runtime/KeptMemory.h"
 #include "Runtime/System.h"
 #include "itksys/SystemTools.hxx"
 
@@ -171,6 +172,7 @@ AccelConfiguration::GetDevice()
 void
 AccelConfiguration::SetMemoryLimit(std::uint64_t bytes)
 {
+  accel::KeptMemory::DropAll();
   GetSettings().memoryLimit.Set(bytes);
   for (accel::DeviceContext * context : accel::ListOpenDevices())
   {
@@ -224,6 +226,7 @@ AccelConfiguration::GetLogging()
 void
 AccelConfiguration::ReleaseMemory()
 {
+  accel::KeptMemory::DropAll();
   for (accel::DeviceContext * context : accel::ListOpenDevices())
   {
     context->ReleaseIdleMemory();

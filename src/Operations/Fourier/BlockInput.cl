@@ -20,6 +20,7 @@
 //
 // InputType, Real: the pixels and the precision. BOUNDARY: the condition.
 
+#include "ComplexBlocks.cl"
 #include "Boundary.cl"
 
 typedef struct
@@ -59,6 +60,13 @@ FindInputRow(ACCEL_GLOBAL const InputType * input,
   }
   row.needed = isNeeded ? window->size[0] + grid->overlap[0] - start[0] : 0;
   return row;
+}
+
+// Whether that many places are all pixels of the image.
+ACCEL_FUNCTION bool
+IsPlain(const InputRow * row, Int32 places, Int32 rowLength)
+{
+  return !row->isConstant && row->needed >= places && row->x >= 0 && row->x + places <= rowLength;
 }
 
 ACCEL_FUNCTION Real

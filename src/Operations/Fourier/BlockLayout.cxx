@@ -30,13 +30,19 @@ namespace
 {
 constexpr std::int64_t Mebibyte = 1 << 20;
 
+/** With longer lines, a work-group would hold too few for its accesses to coalesce. */
+constexpr std::int64_t LongestFusedLine = 600;
+
+/** The fused kernels count a block's numbers in 32 bits. */
+constexpr std::uint64_t LargestFusedBytes = std::uint64_t{ 1 } << 34;
+
 /** Lengths that the libraries transform quickly. A sparse list lets similar images share a plan. */
 const std::vector<std::int64_t> &
 QuickLengths()
 {
   static const auto * const lengths = [] {
     auto * const list = new std::vector<std::int64_t>;
-    for (const std::int64_t odd : { 1, 3, 5, 7, 9, 15, 25, 27, 35 })
+    for (const std::int64_t odd : { 1, 3, 5, 7, 9, 15, 25, 27, 35, 75 })
     {
       for (std::int64_t length = odd; length <= LongestDeviceAxis; length *= 2)
       {
@@ -56,13 +62,25 @@ EvenShare(std::int64_t count, std::int64_t most)
   return DivideRoundingUp(count, DivideRoundingUp(count, std::max<std::int64_t>(most, 1)));
 }
 
+/** Fused kernels take half the library's time, but lose that on a kernel whose overlap fills much of their lines. */
+bool
+CanFuse(const Job & job, const ImageView & kernel, ScalarType precision)
+{
+  constexpr std::int64_t mostTapsAlongAxis = 129;
+  constexpr std::int64_t mostTaps = std::int64_t{ 1 } << 26;
+  const Extent &         size = kernel.buffered.size;
+  return precision == ScalarType::Float32 && *std::max_element(size.begin(), size.end()) <= mostTapsAlongAxis &&
+         kernel.buffered.Pixels() <= mostTaps && Tuned("FusedFourier", job.UsesGpuShapes() ? 1 : 0) != 0;
+}
+
 class Chooser
 {
 public:
-  Chooser(const Job & job, const Images & images, const ImageView & kernel, ScalarType precision)
+  Chooser(const Job & job, const Images & images, const ImageView & kernel, ScalarType precision, bool isFused)
     : m_Image(images.outputs.front().buffered.size)
     , m_Kernel(kernel.buffered.size)
     , m_IsCPU(!job.UsesGpuShapes())
+    , m_IsFused(isFused)
     , m_NumberBytes(2 * SizeOf(precision))
     , m_KernelBytes(DevicePool::RoundedSize(kernel.Bytes()))
   {
@@ -110,12 +128,17 @@ public:
   BlockLayout
   Arrange(const Extent & size, std::size_t budgetBytes, std::size_t largestBufferBytes) const
   {
-    // A CPU's round stays in its cache. Rounds that wait for the bus are short, so that the two overlap.
-    const auto   blockBytes = static_cast<std::int64_t>(this->GetBlockBytes(size));
-    std::int64_t roundBytes = m_IsCPU ? 8 * Mebibyte : 512 * Mebibyte;
-    if (m_StagedPixelBytes > 0)
+    // Rounds that wait for the bus are short, so that the two overlap. A CPU's stay in its cache, and report progress.
+    const auto         blockBytes = static_cast<std::int64_t>(this->GetBlockBytes(size));
+    const std::int64_t allBytes = this->CountBlocks(size) * blockBytes / 2;
+    std::int64_t       roundBytes = 512 * Mebibyte;
+    if (m_IsCPU)
     {
-      roundBytes = std::clamp(this->CountBlocks(size) * blockBytes / 32, 4 * Mebibyte, roundBytes / 2);
+      roundBytes = std::min(allBytes / 4, 8 * Mebibyte);
+    }
+    else if (m_StagedPixelBytes > 0)
+    {
+      roundBytes = std::clamp(allBytes / 16, 4 * Mebibyte, roundBytes / 2);
     }
     roundBytes = std::min<std::int64_t>(Tuned("RoundKiB", static_cast<int>(roundBytes / 1024)) * std::int64_t{ 1024 },
                                         std::min(budgetBytes / 8, largestBufferBytes / 2));
@@ -127,7 +150,7 @@ public:
     const std::int64_t layerBlocks = this->CountBlocks(size) / layers;
     const std::int64_t layersPerRound = EvenShare(layers, 2 * mostPairs / layerBlocks);
 
-    BlockLayout layout{ size, EvenShare(DivideRoundingUp(layersPerRound * layerBlocks, 2), mostPairs), {} };
+    BlockLayout layout{ size, EvenShare(DivideRoundingUp(layersPerRound * layerBlocks, 2), mostPairs), {}, m_IsFused };
     for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
     {
       layout.granule[axis] = (size[axis] - m_Kernel[axis] + 1) * (axis == m_Top ? layersPerRound : 1);
@@ -159,7 +182,8 @@ private:
     }
 
     // The next power of two may be quicker, and lengths far beyond the overlap gain nothing.
-    const std::int64_t most = std::min(whole + whole / 3, std::max<std::int64_t>(32 * overlap, 4096));
+    const std::int64_t most =
+      std::min(whole + whole / 3, m_IsFused ? LongestFusedLine : std::max<std::int64_t>(32 * overlap, 4096));
     return { begin, std::max(begin + 1, std::upper_bound(begin, all.end(), most)) };
   }
 
@@ -209,6 +233,10 @@ private:
     {
       return unevenness * doublings / 3;
     }
+    if (m_IsFused)
+    {
+      return (unevenness + 1) / 2 + doublings / 50;
+    }
     const std::int64_t longestInOnePass = (axis == 0 ? 32768 : 8192) / m_NumberBytes;
     return unevenness * (length > longestInOnePass ? 2.0 : 1.0) + doublings / 50;
   }
@@ -217,8 +245,8 @@ private:
   double
   GetCost(const Extent & size) const
   {
-    // Gathering, multiplying and scattering, which are slow on short rows.
-    double passes = 2.5 + 64.0 / static_cast<double>(size[0]);
+    // Gathering, multiplying and scattering are slow on short rows. Fused, they are free, as is one of the transforms.
+    double passes = (m_IsFused ? -0.7 : 2.5) + 64.0 / static_cast<double>(size[0]);
     for (unsigned int axis = 0; axis < WindowAxes; ++axis)
     {
       passes += 2 * this->GetPasses(axis, size[axis]);
@@ -261,6 +289,7 @@ private:
   Extent      m_Image;
   Extent      m_Kernel;
   bool        m_IsCPU;
+  bool        m_IsFused;
   std::size_t m_NumberBytes;
   std::size_t m_KernelBytes;
 
@@ -281,8 +310,10 @@ ChooseBlockLayout(const Job &       job,
                   ScalarType        precision,
                   std::size_t       budgetBytes)
 {
-  const std::size_t largestBufferBytes = job.GetProperties().maximumAllocationBytes;
-  Chooser           chooser(job, images, kernel, precision);
+  const bool        isFused = CanFuse(job, kernel, precision);
+  const std::size_t largestBufferBytes =
+    std::min<std::uint64_t>(job.GetProperties().maximumAllocationBytes, isFused ? LargestFusedBytes : ~0ULL);
+  Chooser chooser(job, images, kernel, precision, isFused);
   return chooser.Arrange(chooser.ChooseSize(budgetBytes, largestBufferBytes), budgetBytes, largestBufferBytes);
 }
 

@@ -34,6 +34,15 @@ struct BlockLayout
 
   /** The smallest slab that wastes nothing of its blocks and little of its rounds. */
   Extent granule{};
+
+  /** Whether LineFourier runs the transforms inside the kernels. Otherwise the library does. */
+  bool isFused{ false };
+
+  std::int64_t
+  Numbers() const
+  {
+    return Box{ {}, size }.Pixels();
+  }
 };
 
 /** Picks the quickest layout that fits. Throws DeviceMemoryError with the least memory that would do. */

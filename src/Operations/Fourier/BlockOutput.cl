@@ -19,6 +19,8 @@
 //
 // OutputType, Real: the pixels and the precision. ROUNDS: whether the pixels are integers.
 
+#include "ComplexBlocks.cl"
+
 typedef struct
 {
   // Where the block's first place would go, and the end of the places that go anywhere.

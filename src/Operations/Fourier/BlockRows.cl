@@ -15,11 +15,9 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// Shares out the rows of an array of complex blocks. Each holds two real blocks: one as its real part, and the next
-// as its imaginary part. LANES threads take one segment of a row, of at most SEGMENT numbers.
+// Shares out the rows of an array of complex blocks. LANES threads take a segment of a row, of at most SEGMENT numbers.
 
-#include "BlockGrid.cl"
-#include "Grid.cl"
+#include "ComplexBlocks.cl"
 
 typedef struct
 {
@@ -52,19 +50,4 @@ LocateRow(const BlockGrid * grid, Int32 pairs)
   row.pair = rest;
   row.exists = row.pair < pairs;
   return row;
-}
-
-// Finds where a block's first output pixel lies in the window. Returns false for a block past the last.
-ACCEL_FUNCTION bool
-LocateBlock(const BlockGrid * grid, Int32 pair, Int32 part, Int32 * start)
-{
-  const Int32 block = grid->first + 2 * pair + part;
-  UInt32      rest = block;
-  ACCEL_UNROLL
-  for (Int32 axis = 0; axis < DIMENSION; ++axis)
-  {
-    const Int32 digit = axis + 1 < DIMENSION ? TakeDigit(&rest, grid->count[axis]) : rest;
-    start[axis] = digit * (grid->size[axis] - grid->overlap[axis]);
-  }
-  return block < grid->end;
 }

@@ -18,24 +18,15 @@
 // Convolves by overlap-save: each block of the image, with the kernel's reach around it, is transformed, multiplied
 // by the kernel's spectrum and transformed back.
 
-#include "Operations/Common/Window.h"
-#include "Operations/Fourier/BlockLayout.h"
-#include "Operations/Fourier/Fourier.h"
+#include "Operations/Fourier/BlockConvolver.h"
 #include "Operations/Fourier/KernelSpectra.h"
-#include "Operations/Fourier/RealArgument.h"
 #include "Runtime/Error.h"
 #include "Runtime/Transfer.h"
-#include "Runtime/Tuning.h"
-#include "itkAccelFFTOperation.h"
-
-#include <optional>
 
 namespace itk::accel
 {
 namespace
 {
-#include "Operations/Fourier/BlockGrid.cl"
-
 class FFTConvolutionOperation : public LocalOperation
 {
 public:
@@ -81,20 +72,18 @@ public:
   Prepare(Job & job, const Images & images) override
   {
     DevicePool & pool = job.GetContext().GetPool();
+    m_NewKernel = {};
     m_Spectrum = m_Spectra.Take(job.GetContext());
     const std::size_t heldBytes = m_Spectrum.memory ? m_Spectrum.memory->bytes : 0;
     const std::size_t budgetBytes = std::min(pool.GetAvailableBytes() + heldBytes, pool.GetLimit());
     m_Layout = ChooseBlockLayout(job, images, m_Settings.kernel, m_Settings.precision, budgetBytes);
-    m_OutputType = images.outputs.front().type;
-    m_IsCPU = !job.UsesGpuShapes();
-
-    m_Round = { m_Layout.size, (1U << WindowAxes) - 1, m_Settings.precision };
-    m_Round.size[WindowAxes] = m_Layout.pairsPerRound;
     if (m_Spectrum.blockSize != m_Layout.size)
     {
       m_Spectrum = { m_Layout.size, nullptr };
     }
-    m_Transform.emplace(job, m_Round, FourierDirection::Forward);
+    const ScalarType output = images.outputs.front().type;
+    m_Convolver = m_Layout.isFused ? MakeFusedConvolver(m_Settings, m_Layout, output)
+                                   : MakeLibraryConvolver(job, m_Settings, m_Layout, output);
 
     if (m_Spectrum.memory)
     {
@@ -102,7 +91,7 @@ public:
       this->KeepSpectrum(job);
       return;
     }
-    m_Spectrum.memory = job.Allocate(m_Round.Bytes() / m_Layout.pairsPerRound);
+    m_Spectrum.memory = job.Allocate(this->GetBlockBytes());
     m_NewKernel = m_Settings.kernel;
     m_NewKernel.device = job.Allocate(m_NewKernel.Bytes());
     TransferImage(job, m_Settings.kernel, m_NewKernel, Direction::Upload);
@@ -111,13 +100,19 @@ public:
   std::vector<std::size_t>
   GetScratchBytes(const Extent &, const Images &) const override
   {
-    return { m_Round.Bytes(), m_Transform->GetScratchBytes() };
+    return { this->GetBlockBytes() * m_Layout.pairsPerRound, m_Convolver->GetScratchBytes() };
   }
 
   Extent
-  GetGranule() const
+  GetGranule() const override
   {
     return m_Layout.granule;
+  }
+
+  std::unique_ptr<LocalOperation>
+  Clone() const override
+  {
+    return std::make_unique<FFTConvolutionOperation>(m_Settings, m_Spectra);
   }
 
   void
@@ -139,116 +134,30 @@ public:
       grid.count[axis] = static_cast<Int32>(DivideRoundingUp(slab.region.size[axis], grid.size[axis] - taps + 1));
       blocks *= grid.count[axis];
     }
-
-    const ImageView &           input = slab.inputs.front();
-    const DeviceMemoryPointer & work = slab.scratch[0];
-    const ProgramSource         source = this->MakeSource(input, m_Settings.boundary.kind);
-    const std::int64_t          blockNumbers = Box{ {}, m_Layout.size }.Pixels();
-    const RealArgument          scale(m_Settings.precision, m_Settings.scale / static_cast<double>(blockNumbers));
     for (; grid.first < blocks; grid.first = grid.end)
     {
       grid.end = static_cast<Int32>(std::min<std::int64_t>(grid.first + 2 * m_Layout.pairsPerRound, blocks));
-      const Int32 pairs = (grid.end - grid.first + 1) / 2;
-      this->GatherAndTransform(job, source, input, slab.region, grid, slab);
-      job.Launch(source,
-                 "MultiplyBlocks",
-                 DivideRoundingUp(blockNumbers, this->GetChunk()) * pairs,
-                 work,
-                 m_Spectrum.memory,
-                 blockNumbers,
-                 pairs,
-                 scale.Get());
-      m_Transform->Run(job, work, work, slab.scratch[1]);
-      job.Launch(source,
-                 "ScatterBlocks",
-                 this->CountRowGroups(pairs),
-                 slab.output.device,
-                 WindowOf(slab.output, slab.region),
-                 work,
-                 grid,
-                 pairs);
+      m_Convolver->Convolve(job, slab, grid, m_Spectrum.memory);
     }
   }
 
 private:
-  static constexpr std::int64_t Segment = 1024;
-
-  int
-  GetThreads() const
+  std::size_t
+  GetBlockBytes() const
   {
-    return m_IsCPU ? 1 : Tuned("BlockThreads", 256);
-  }
-
-  int
-  GetLanes() const
-  {
-    return m_IsCPU ? 1 : Tuned("BlockLanes", m_Layout.size[0] >= 256 ? 32 : (m_Layout.size[0] >= 96 ? 16 : 8));
-  }
-
-  std::int64_t
-  GetChunk() const
-  {
-    return m_IsCPU ? 4096 : 4 * this->GetThreads();
-  }
-
-  std::int64_t
-  CountRowGroups(std::int64_t pairs) const
-  {
-    Box segments{ {}, m_Layout.size };
-    segments.size[0] = DivideRoundingUp(segments.size[0], Segment);
-    return DivideRoundingUp(segments.Pixels() * pairs, this->GetThreads() / this->GetLanes());
-  }
-
-  ProgramSource
-  MakeSource(const ImageView & input, BoundaryKind boundary) const
-  {
-    ProgramSource source("OverlapSave.cl", this->GetThreads());
-    source.Define("InputType", input.type)
-      .Define("OutputType", m_OutputType)
-      .Define("Real", m_Settings.precision)
-      .Define("ROUNDS", !IsFloatingPoint(m_OutputType))
-      .Define("BOUNDARY", static_cast<std::int64_t>(boundary))
-      .Define("DIMENSION", input.dimension)
-      .Define("LANES", this->GetLanes())
-      .Define("ITEMS", m_IsCPU ? 1 : Tuned("BlockItems", 4))
-      .Define("SEGMENT", Segment)
-      .Define("CHUNK", this->GetChunk());
-    return source;
-  }
-
-  /** Fills the whole round, with zeros past the grid's last block. */
-  void
-  GatherAndTransform(Job &                 job,
-                     const ProgramSource & source,
-                     const ImageView &     image,
-                     const Box &           region,
-                     const BlockGrid &     grid,
-                     const Slab &          slab) const
-  {
-    const std::vector<double> & constant = m_Settings.boundary.constant;
-    job.Launch(source,
-               "GatherBlocks",
-               this->CountRowGroups(m_Layout.pairsPerRound),
-               image.device,
-               WindowOf(image, region),
-               slab.scratch[0],
-               grid,
-               static_cast<Int32>(m_Layout.pairsPerRound),
-               RealArgument(m_Settings.precision, constant.empty() ? 0.0 : constant.front()).Get());
-    m_Transform->Run(job, slab.scratch[0], slab.scratch[0], slab.scratch[1]);
+    return m_Layout.Numbers() * 2 * SizeOf(m_Settings.precision);
   }
 
   /** Sends the kernel through a round as a block without overlap, which spares it a plan of its own. */
   void
-  TransformKernel(Job & job, const Slab & slab)
+  TransformKernel(Job & job, Slab slab)
   {
     BlockGrid grid{ {}, {}, {}, { 1, 1, 1, 1 }, 0, 1 };
     std::copy_n(m_Layout.size.begin(), WindowAxes, grid.size);
-    const ProgramSource source = this->MakeSource(m_NewKernel, m_Settings.boundary.kind);
-    this->GatherAndTransform(job, source, m_NewKernel, m_NewKernel.buffered, grid, slab);
-    job.GetLane().compute->Copy(
-      *m_Spectrum.memory->buffer, *slab.scratch[0]->buffer, m_Round.Bytes() / m_Layout.pairsPerRound);
-    m_NewKernel = {};
+    slab.region = m_NewKernel.buffered;
+    slab.inputs = { std::exchange(m_NewKernel, {}) };
+    m_Convolver->Transform(job, slab, grid);
+    job.GetLane().compute->Copy(*m_Spectrum.memory->buffer, *slab.scratch[0]->buffer, this->GetBlockBytes());
     this->KeepSpectrum(job);
   }
 
@@ -266,11 +175,8 @@ private:
   KernelSpectra &                m_Spectra;
 
   BlockLayout                     m_Layout;
-  FourierShape                    m_Round;
-  std::optional<FourierTransform> m_Transform;
+  std::unique_ptr<BlockConvolver> m_Convolver;
   KernelSpectra::Spectrum         m_Spectrum;
-  ScalarType                      m_OutputType{ ScalarType::Float32 };
-  bool                            m_IsCPU{ false };
 
   /** The kernel on the device, until its spectrum has been queued. */
   ImageView m_NewKernel;

@@ -105,61 +105,6 @@ FindPlan(const DeviceContext & device, const std::string & key)
   return plans.front().second;
 }
 
-/** Memory for the commands that a job queues while this lives. Job::Allocate() would keep it until the job ends. */
-class Loan
-{
-public:
-  ITK_DISALLOW_COPY_AND_MOVE(Loan);
-
-  /** Takes nothing from the pool if the caller has memory of its own. */
-  Loan(Job & job, std::size_t bytes, const DeviceMemoryPointer & own)
-    : m_Job(job)
-    , m_IsBorrowed(!own && bytes > 0)
-    , m_Memory(m_IsBorrowed ? job.GetContext().GetPool().Acquire(bytes) : own)
-  {
-    if (m_IsBorrowed)
-    {
-      job.Await(*m_Memory);
-    }
-  }
-
-  ~Loan()
-  {
-    if (m_IsBorrowed)
-    {
-      m_Job.Drain();
-    }
-  }
-
-  const DeviceMemoryPointer &
-  Get() const
-  {
-    return m_Memory;
-  }
-
-  const Buffer *
-  GetBuffer() const
-  {
-    return m_Memory ? m_Memory->buffer.get() : nullptr;
-  }
-
-  /** Gives the memory back without waiting for the commands. */
-  void
-  End()
-  {
-    if (m_IsBorrowed)
-    {
-      m_Memory->lastUse = m_Job.GetLane().compute->Record();
-      m_IsBorrowed = false;
-    }
-  }
-
-private:
-  Job &               m_Job;
-  bool                m_IsBorrowed;
-  DeviceMemoryPointer m_Memory;
-};
-
 /** The device's plan, which may not have been checked yet. Null if the transform changes nothing. */
 std::shared_ptr<SharedFourierPlan>
 FindOrMakePlan(Job & job, const FourierProblem & problem)
@@ -172,7 +117,7 @@ FindOrMakePlan(Job & job, const FourierProblem & problem)
   const std::lock_guard lock(shared->mutex);
   if (!shared->plan)
   {
-    const bool isCuda = job.GetProperties().name.rfind("cuda", 0) == 0;
+    const bool isCuda = job.GetProperties().toolchain.rfind("CUDA", 0) == 0;
     shared->plan = (isCuda ? CreateCufftPlan : CreateVkFFTPlan)(job.GetContext().GetDevice(), problem);
   }
   return shared;
@@ -206,8 +151,9 @@ FourierTransform::FourierTransform(Job &                       job,
   const FourierProblem problem = ProblemOf(shape, direction);
   if (!getVerdict().has_value())
   {
-    const Loan data(job, m_Bytes, spare);
-    const bool isRight = GivesKnownAnswer(job, problem, data.Get(), [&] { this->Run(job, data.Get(), data.Get()); });
+    const Job::MemoryScope scope(job);
+    const DeviceMemoryPointer data = spare ? spare : job.Allocate(m_Bytes);
+    const bool isRight = GivesKnownAnswer(job, problem, data, [&] { this->Run(job, data, data); });
     const std::lock_guard lock(m_Shared->mutex);
     m_Shared->isRight = isRight && m_Shared->isRight != false;
   }
@@ -240,13 +186,11 @@ FourierTransform::Run(Job &                       job,
     }
     return;
   }
-  Loan loan(job, this->GetScratchBytes(), scratch);
-  {
-    const std::lock_guard lock(m_Shared->mutex);
-    m_Shared->plan->Run(queue, *from->buffer, *to->buffer, loan.GetBuffer());
-  }
+  const Job::MemoryScope scope(job);
+  const DeviceMemoryPointer room = scratch || this->GetScratchBytes() == 0 ? scratch : job.Allocate(this->GetScratchBytes());
+  const std::lock_guard lock(m_Shared->mutex);
+  m_Shared->plan->Run(queue, *from->buffer, *to->buffer, room ? room->buffer.get() : nullptr);
   ++counters.kernelLaunches;
-  loan.End();
 }
 
 } // namespace itk::accel

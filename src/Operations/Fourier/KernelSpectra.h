@@ -18,7 +18,7 @@
 #ifndef AccelKernelSpectra_h
 #define AccelKernelSpectra_h
 
-#include "Runtime/DevicePool.h"
+#include "Runtime/KeptMemory.h"
 #include "itkAccelImageView.h"
 
 #include <map>
@@ -53,17 +53,26 @@ public:
   Take(const DeviceContext & device)
   {
     const std::lock_guard lock(m_Mutex);
-    return std::exchange(m_Spectra[&device], {});
+    Entry & entry = m_Spectra[&device];
+    return { entry.blockSize, entry.memory.Exchange(nullptr) };
   }
 
   void
-  Keep(Spectrum spectrum)
+  Keep(const Spectrum & spectrum)
   {
     const std::lock_guard lock(m_Mutex);
-    m_Spectra[spectrum.memory->context] = std::move(spectrum);
+    Entry & entry = m_Spectra[spectrum.memory->context];
+    entry.blockSize = spectrum.blockSize;
+    entry.memory.Exchange(spectrum.memory);
   }
 
 private:
+  struct Entry
+  {
+    Extent blockSize{};
+    KeptMemory memory;
+  };
+
   static std::string_view
   PixelsOf(const ImageView & kernel)
   {
@@ -73,7 +82,7 @@ private:
   const Extent                              m_Size;
   const std::string                         m_Pixels;
   std::mutex                                m_Mutex;
-  std::map<const DeviceContext *, Spectrum> m_Spectra;
+  std::map<const DeviceContext *, Entry> m_Spectra;
 };
 
 } // namespace itk::accel

@@ -15,17 +15,15 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// The steps of overlap-save around a library's transforms. A real kernel treats the two real blocks in a complex one
-// separately, so no real transform is needed. And since the inverse transform is the conjugate of the conjugate's
-// transform, one plan serves both ways.
+// The steps of overlap-save around a library's transforms. Since the inverse transform is the conjugate of the
+// conjugate's transform, one plan serves both ways.
 //
 // ITEMS: the numbers that a thread loads before it stores any.
 
-#include "BlockRows.cl"
-#include "ComplexNumber.cl"
-
 #include "BlockInput.cl"
 #include "BlockOutput.cl"
+#include "BlockRows.cl"
+#include "ComplexNumber.cl"
 
 ACCEL_KERNEL
 GatherBlocks(ACCEL_GLOBAL const InputType * ACCEL_RESTRICT input,
