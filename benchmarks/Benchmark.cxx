@@ -90,6 +90,10 @@ Answer(const std::string & line)
   {
     tuning[setting.substr(0, setting.find('='))] = std::stoi(setting.substr(setting.find('=') + 1));
   }
+  if (request.mode == "forced")
+  {
+    tuning["LearnsCrews"] = 0;
+  }
   OverrideTuning(tuning);
 
   if (Factories().count(name) == 0)
@@ -104,13 +108,14 @@ Answer(const std::string & line)
     currentKey = name + size;
   }
 
+  // "forced" makes every device of a list work, even one that slows the others down.
   const bool isLimited = request.mode.rfind("limit", 0) == 0;
   AccelConfiguration::SetMemoryLimit(isLimited ? std::stoull(request.mode.substr(5)) << 20 : 0);
   if (request.mode == "settled")
   {
     workload->Measure({ request.device, "host" });
   }
-  return workload->Measure({ request.device, isLimited || request.mode == "settled" ? "host" : request.mode });
+  return workload->Measure({ request.device, isLimited || request.mode == "settled" || request.mode == "forced" ? "host" : request.mode });
 }
 } // namespace
 

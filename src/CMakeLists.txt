@@ -81,3 +81,7 @@ if(Accel_STANDALONE)
                VISIBILITY_INLINES_HIDDEN ON)
   install(TARGETS AccelPlugin DESTINATION "${CMAKE_INSTALL_LIBDIR}/AccelPlugin")
 endif()
+
+if(Accel_STANDALONE AND Accel_SANITIZED_SOURCES)
+  include("${Accel_SOURCE_DIR}/CMake/AccelSanitizedLibraries.cmake")
+endif()

@@ -53,14 +53,15 @@ class Program:
         time = self._milliseconds.get(self._line(run))
         return None if time is None else time * run.scale
 
+    def _resolve(self, name: str) -> str:
+        if name not in ("gpu", "cpu", "opencl-gpu"):
+            return name
+        prefix, _, kind = name.rpartition("-")
+        return device.name if (device := self.find(kind, prefix)) else ""
+
     def _line(self, run: Run) -> str:
-        name = run.device
-        if name in ("gpu", "cpu", "opencl-gpu"):
-            prefix, _, kind = name.rpartition("-")
-            if (device := self.find(kind, prefix)) is None:
-                return ""
-            name = device.name
-        return f"{run.workload} {'x'.join(map(str, run.size))} {name} {run.mode}"
+        names = [self._resolve(name) for name in run.device.split(",")]
+        return f"{run.workload} {'x'.join(map(str, run.size))} {','.join(names)} {run.mode}" if all(names) else ""
 
     def _call(self, lines: list[str], *options: str) -> list[str]:
         text = "".join(f"{line}\n" for line in lines)

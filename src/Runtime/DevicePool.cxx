@@ -21,6 +21,7 @@
 #include "Runtime/DeviceContext.h"
 #include "Runtime/Error.h"
 #include "Runtime/System.h"
+#include "Runtime/Tuning.h"
 
 #include <algorithm>
 #include <numeric>
@@ -97,6 +98,11 @@ DevicePool::IsThisThreadInPass()
 std::size_t
 DevicePool::RoundedSize(std::size_t bytes)
 {
+  // Checkers of kernels need buffers that end where their content does.
+  if (Tuned("RoundsSizes", 1) == 0)
+  {
+    return bytes;
+  }
   std::size_t step = 256;
   while (step * 32 < bytes)
   {

@@ -17,6 +17,7 @@
  *=========================================================================*/
 #include "Runtime/Tiling.h"
 
+#include "Runtime/Crowding.h"
 #include "Runtime/Error.h"
 #include "Runtime/LaunchLimit.h"
 #include "Runtime/Tuning.h"
@@ -63,8 +64,16 @@ public:
     {
       // Each slab costs some calls, and the first and last do not overlap: the best size goes with the root.
       const double busBytes = static_cast<double>(busPixelBytes) * static_cast<double>(m_Output.buffered.Pixels());
-      const double slabBytes = std::sqrt(busBytes * 1024 * Tuned("SlabCostKiB", 128));
+      const double slabBytes = std::sqrt(busBytes * 1024 * Tuned("SlabCostKiB", IsCrowded() ? 8192 : 128));
       m_PreferredSlabPixels = std::llround(slabBytes / static_cast<double>(busPixelBytes));
+
+      // Where the kernels take longer than the bus, a slab that leaves a part of the GPU idle costs more than that.
+      if (!device.isCPU && demands.operationsPerPixel >= 200.0 * static_cast<double>(busPixelBytes))
+      {
+        const std::int64_t fillingPixels = std::int64_t{ Tuned("FillingPixels", 32768) } * device.computeUnits;
+        m_PreferredSlabPixels = std::max(m_PreferredSlabPixels,
+                                         std::min(fillingPixels, m_Output.buffered.Pixels() / Tuned("FewestSlabs", 4)));
+      }
     }
   }
 

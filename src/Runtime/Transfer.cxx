@@ -18,6 +18,7 @@
 #include "Runtime/Transfer.h"
 
 #include "Runtime/Counters.h"
+#include "Runtime/Crowding.h"
 #include "Runtime/Error.h"
 #include "Runtime/System.h"
 #include "Runtime/Tuning.h"
@@ -33,8 +34,15 @@ constexpr std::size_t Kibibyte = 1024;
 unsigned int
 HelpersFor(const Job & job, std::size_t totalBytes)
 {
-  const std::size_t worthWaking = totalBytes / (Tuned("HelperKiB", 256) * Kibibyte);
+  const std::size_t worthWaking = totalBytes / (Tuned("HelperKiB", IsCrowded() ? 4096 : 256) * Kibibyte);
   return std::min<std::size_t>({ worthWaking, job.GetThreads() - 1, static_cast<std::size_t>(Tuned("Helpers", 11)) });
+}
+
+/** In a crowd, an image too small for helpers crosses the bus on the kernels' queue, which spares the waits between. */
+bool
+IsInLine(unsigned int helpers)
+{
+  return IsCrowded() && helpers == 0 && Tuned("InLine", 1) != 0;
 }
 
 /** Every driver copies ordinary memory too, only more slowly. */
@@ -156,7 +164,8 @@ Transfer::StartStep(Chunk & chunk, bool isBusStep)
     return;
   }
 
-  Queue &    queue = *m_Channel.queue;
+  const bool isInLine = IsInLine(m_Helpers);
+  Queue &    queue = isInLine ? *m_Job.GetLane().compute : *m_Channel.queue;
   const auto cross = [&](std::byte * host, std::size_t offset, std::size_t bytes) {
     if (m_Direction == Direction::Upload)
     {
@@ -169,7 +178,7 @@ Transfer::StartStep(Chunk & chunk, bool isBusStep)
       counters.bytesDownloaded += bytes;
     }
   };
-  if (chunk.after)
+  if (chunk.after && !isInLine)
   {
     queue.WaitFor(*chunk.after);
   }
@@ -223,7 +232,7 @@ Transfer::OrderBefore(Ticket ticket, Queue & queue) const
   {
     return false;
   }
-  if (!this->IsFinished(ticket))
+  if (!this->IsFinished(ticket) && !(IsInLine(m_Helpers) && &queue == m_Job.GetLane().compute.get()))
   {
     queue.WaitFor(*m_Chunks[ticket - m_Finished - 1].crossed);
   }

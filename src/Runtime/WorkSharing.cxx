@@ -243,6 +243,22 @@ CanShare(const Devices & devices, const Operation & operation, const Images & im
   return seconds >= 1e-6 * Tuned("SharedMicroseconds", 200);
 }
 
+/** A CPU has little to add to a much larger GPU, and takes the cores that keep it fed. */
+Devices
+WithoutOutclassed(Devices devices)
+{
+  unsigned int gpuUnits = 0;
+  for (const DeviceContext * device : devices)
+  {
+    gpuUnits += device->GetProperties().isCPU ? 0 : device->GetProperties().computeUnits;
+  }
+  const auto isOutclassed = [gpuUnits](const DeviceContext * device) {
+    return device->GetProperties().isCPU && 4 * device->GetProperties().computeUnits <= gpuUnits;
+  };
+  devices.erase(std::remove_if(devices.begin(), devices.end(), isOutclassed), devices.end());
+  return devices;
+}
+
 void
 WorkAlone(Job & job, DeviceContext & device, const Box & box, const ShareWorker & worker)
 {
@@ -266,7 +282,9 @@ ShareWork(Job &                         job,
           const ShareWorker &           worker,
           const std::function<void()> & finish)
 {
-  const Devices & listed = job.GetDevices().listed;
+  // Tests and benchmarks turn the learning off, so that every update has all devices.
+  const bool    learns = Tuned("LearnsCrews", 1) != 0;
+  const Devices listed = learns ? WithoutOutclassed(job.GetDevices().listed) : job.GetDevices().listed;
   if (!CanShare(listed, operation, images))
   {
     WorkAlone(job, job.GetContext(), box, worker);
@@ -274,9 +292,7 @@ ShareWork(Job &                         job,
     return;
   }
 
-  // Tests turn the history off, so that every update has all devices.
   const std::string kind = KindOf(operation, images, listed);
-  const bool        learns = Tuned("LearnsCrews", 1) != 0;
   Crew              crew = CrewHistory(listed.size()).Choose();
   if (learns)
   {

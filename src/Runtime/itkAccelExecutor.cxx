@@ -18,6 +18,7 @@
 #include "itkAccelExecutor.h"
 
 #include "Runtime/Counters.h"
+#include "Runtime/Crowding.h"
 #include "Runtime/DeviceChoice.h"
 #include "Runtime/DeviceRegistry.h"
 #include "Runtime/Error.h"
@@ -366,7 +367,8 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
     const auto copies = CopyOverwrittenInputs(images.inputs, outputs);
     try
     {
-      Job job(*choice.device, m_Filter);
+      const RunningUpdate running;
+      Job                 job(*choice.device, m_Filter);
       if (!choice.listed.empty())
       {
         job.GetDevices().listed = choice.listed;

@@ -24,13 +24,18 @@
 
 namespace
 {
-/** Without a GPU, compiles as CUDA every program that the tests have run through OpenCL. */
+/** Without a GPU, compiles as CUDA every program that the tests have run through OpenCL.
+ * scripts/sanitize does without that. */
 class CudaCompilation : public testing::Environment
 {
 public:
   void
   TearDown() override
   {
+    if (std::getenv("ACCEL_TEST_CHECKS") != nullptr)
+    {
+      return;
+    }
     std::set<std::string> sources;
     for (itk::accel::DeviceContext * device : itk::accel::ListOpenDevices())
     {

@@ -60,6 +60,16 @@ public:
     AccelConfiguration::SetMemoryLimit(0);
   }
 
+  /** Launches the kernels in a GPU's shapes, on buffers with no byte to spare. */
+  void
+  ShowKernels(const StandInDevice & device)
+  {
+    OverrideTuning({ { "GpuShapes", 1 }, { "RoundsSizes", 0 }, { "HostFloodWords", 0 }, { "HostEdges", 0 } });
+    this->ExpectSame(device.name);
+    AccelConfiguration::SetMemoryLimit(m_Ordeal.limitBytes);
+    this->ExpectSame(device.name);
+  }
+
   /** Each program fails to compile once. */
   void
   FailCompiles(StandInDevice & device)
@@ -234,6 +244,12 @@ ExpectResilient(const OrdealSubject & subject, const Ordeal & ordeal)
   StandInDevice &   first = StandInDevice::Create(DeviceTest::GetParam().device);
   StandInDevice &   second = StandInDevice::Create(DeviceTest::GetParam().device);
   const std::string both = first.name + ',' + second.name;
+  if (const char * const checks = std::getenv("ACCEL_TEST_CHECKS");
+      checks != nullptr && std::string(checks) == "kernels")
+  {
+    trial.ShowKernels(first);
+    return;
+  }
   trial.FailCompiles(first);
   trial.LimitMemory(first);
   trial.Share(both);

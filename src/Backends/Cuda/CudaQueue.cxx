@@ -17,33 +17,88 @@
  *=========================================================================*/
 #include "Backends/Cuda/CudaQueue.h"
 
+#include <atomic>
+#include <mutex>
+
 namespace itk::accel::cuda
 {
 namespace
 {
-class CudaEvent : public Event
+/** Reuses a queue's events. Every call of the driver takes a lock that all threads share. */
+class EventPool
 {
 public:
-  CudaEvent(Context context, bool timed)
+  ITK_DISALLOW_COPY_AND_MOVE(EventPool);
+
+  EventPool(Context context, bool timed)
     : m_Context(context)
+    , m_Flags(timed ? 0 : EventWithoutTiming)
+  {}
+
+  ~EventPool()
   {
-    Check(ContextScope(context)->EventCreate(&m_Handle, timed ? 0 : EventWithoutTiming), "create an event");
+    for (auto handle = m_Idle.begin(); handle != m_Idle.end() && !IsForkOfDriverProcess(); ++handle)
+    {
+      ContextScope(m_Context)->EventDestroy(*handle);
+    }
   }
 
-  ~CudaEvent() override
+  EventHandle
+  Take()
+  {
+    const std::lock_guard lock(m_Mutex);
+    EventHandle           handle = nullptr;
+    if (m_Idle.empty())
+    {
+      Check(ContextScope(m_Context)->EventCreate(&handle, m_Flags), "create an event");
+      return handle;
+    }
+    handle = m_Idle.back();
+    m_Idle.pop_back();
+    return handle;
+  }
+
+  void
+  Return(EventHandle handle)
   {
     if (!IsForkOfDriverProcess())
     {
-      ContextScope(m_Context)->EventDestroy(m_Handle);
+      const std::lock_guard lock(m_Mutex);
+      m_Idle.push_back(handle);
     }
   }
+
+private:
+  Context                  m_Context;
+  unsigned int             m_Flags;
+  std::mutex               m_Mutex;
+  std::vector<EventHandle> m_Idle;
+};
+
+class CudaEvent : public Event
+{
+public:
+  CudaEvent(Context context, std::shared_ptr<EventPool> pool)
+    : m_Context(context)
+    , m_Pool(std::move(pool))
+    , m_Handle(m_Pool->Take())
+  {}
+
+  ~CudaEvent() override { m_Pool->Return(m_Handle); }
 
   bool
   IsDone() const override
   {
-    const Result result = ContextScope(m_Context)->EventQuery(m_Handle);
-    Check(result == NotReady ? Success : result, "finish its work");
-    return result == Success;
+    if (!m_IsDone)
+    {
+      const Result result = ContextScope(m_Context)->EventQuery(m_Handle);
+      Check(result == NotReady ? Success : result, "finish its work");
+      if (result == Success)
+      {
+        m_IsDone = true;
+      }
+    }
+    return m_IsDone;
   }
 
   void
@@ -67,8 +122,10 @@ public:
   }
 
 private:
-  Context     m_Context;
-  EventHandle m_Handle{ nullptr };
+  Context                    m_Context;
+  std::shared_ptr<EventPool> m_Pool;
+  EventHandle                m_Handle;
+  mutable std::atomic<bool>  m_IsDone{ false };
 };
 
 class CudaQueue : public Queue
@@ -78,7 +135,7 @@ public:
     : m_Context(context)
     , m_Stream(stream)
     , m_IsOwned(isOwned)
-    , m_IsTimed(timed)
+    , m_Events(std::make_shared<EventPool>(context, timed))
   {}
 
   ~CudaQueue() override
@@ -135,7 +192,7 @@ public:
   EventPointer
   Record() override
   {
-    auto event = std::make_shared<CudaEvent>(m_Context, m_IsTimed);
+    auto event = std::make_shared<CudaEvent>(m_Context, m_Events);
     Check(ContextScope(m_Context)->EventRecord(CudaEvent::HandleOf(*event), m_Stream), "record an event");
     return event;
   }
@@ -159,10 +216,10 @@ public:
   }
 
 private:
-  Context m_Context;
-  Stream  m_Stream;
-  bool    m_IsOwned;
-  bool    m_IsTimed;
+  Context                    m_Context;
+  Stream                     m_Stream;
+  bool                       m_IsOwned;
+  std::shared_ptr<EventPool> m_Events;
 };
 } // namespace
 

@@ -17,6 +17,7 @@
  *=========================================================================*/
 #include "Backends/OpenCL/OpenCLQueue.h"
 #include "Runtime/Error.h"
+#include "itksys/SystemTools.hxx"
 
 #include <algorithm>
 #include <iomanip>
@@ -146,6 +147,15 @@ ApplyLineDirectives(std::string log, const std::string & source)
   return log;
 }
 
+/** These mix up the variants of a kernel that two queues run at once, and end the process with an assertion. */
+bool
+IsOldPoCL(const std::string & platformVersion)
+{
+  const std::string marker = " pocl ";
+  const std::size_t at = itksys::SystemTools::LowerCase(platformVersion).find(marker);
+  return at != std::string::npos && std::strtol(&platformVersion[at + marker.size()], nullptr, 10) < 7;
+}
+
 class OpenCLDevice : public Device
 {
 public:
@@ -164,6 +174,7 @@ public:
     {
       m_Options += " -DACCEL_PTX";
     }
+    m_TakesTurns = IsOldPoCL(QueryText(GetApi().GetPlatformInfo, platform, PlatformVersion));
     m_Properties.description = text(DeviceName);
     m_Properties.toolchain =
       Text(QueryText(GetApi().GetPlatformInfo, platform, PlatformVersion), '|', text(DeviceName), '|') +
@@ -249,7 +260,7 @@ public:
   std::unique_ptr<Queue>
   CreateQueue(bool timed) override
   {
-    return MakeQueue(this->CreateCommandQueue(timed ? QueueProfiling : 0), timed);
+    return MakeQueue(this->CreateCommandQueue(timed ? QueueProfiling : 0), timed, m_TakesTurns);
   }
 
   std::unique_ptr<Queue>
@@ -262,7 +273,7 @@ public:
     auto * const queue = static_cast<CommandQueue>(nativeHandle);
     this->VerifyContext(Query<Context>(GetApi().GetCommandQueueInfo, queue, QueueContext), "cl_command_queue");
     Check(GetApi().RetainCommandQueue(queue), "keep the queue");
-    return MakeQueue(Owned<CommandQueue>(queue, { GetApi().ReleaseCommandQueue }), true);
+    return MakeQueue(Owned<CommandQueue>(queue, { GetApi().ReleaseCommandQueue }), true, m_TakesTurns);
   }
 
   std::unique_ptr<Program>
@@ -336,6 +347,7 @@ private:
 
   DeviceId            m_Id;
   std::string         m_Options;
+  bool                m_TakesTurns;
   Owned<Context>      m_Context;
   Owned<CommandQueue> m_MappingQueue;
 };

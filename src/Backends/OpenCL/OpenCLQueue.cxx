@@ -69,12 +69,29 @@ private:
   Owned<EventHandle> m_Handle;
 };
 
+/** The last launch of all queues that take turns. */
+struct Turn
+{
+  std::mutex    mutex;
+  const Queue * queue{ nullptr };
+  EventPointer  end;
+};
+
+Turn &
+GetTurn()
+{
+  // Never destroyed: by then the driver may be gone.
+  static auto * const turn = new Turn;
+  return *turn;
+}
+
 class OpenCLQueue : public Queue
 {
 public:
-  OpenCLQueue(Owned<CommandQueue> queue, bool isShared)
+  OpenCLQueue(Owned<CommandQueue> queue, bool isShared, bool takesTurns)
     : m_Queue(std::move(queue))
     , m_IsShared(isShared)
+    , m_TakesTurns(takesTurns)
   {}
 
   void
@@ -131,8 +148,19 @@ public:
             "set a kernel's argument");
     }
     const Size items = groups * threads;
+    Turn &     turn = GetTurn();
+    const auto turnLock = m_TakesTurns ? std::unique_lock(turn.mutex) : std::unique_lock<std::mutex>();
+    if (m_TakesTurns && turn.end && turn.queue != this)
+    {
+      std::exchange(turn.end, nullptr)->Wait();
+    }
     this->Enqueue(
       "launch a kernel", GetApi().EnqueueNDRangeKernel, own.handle.get(), Count{ 1 }, nullptr, &items, &threads);
+    if (m_TakesTurns)
+    {
+      turn.queue = this;
+      turn.end = m_Last;
+    }
   }
 
   EventPointer
@@ -198,15 +226,16 @@ private:
 
   Owned<CommandQueue>       m_Queue;
   bool                      m_IsShared;
+  bool                      m_TakesTurns;
   mutable EventPointer      m_Last;
   std::vector<EventPointer> m_Awaited;
 };
 } // namespace
 
 std::unique_ptr<Queue>
-MakeQueue(Owned<CommandQueue> queue, bool isShared)
+MakeQueue(Owned<CommandQueue> queue, bool isShared, bool takesTurns)
 {
-  return std::make_unique<OpenCLQueue>(std::move(queue), isShared);
+  return std::make_unique<OpenCLQueue>(std::move(queue), isShared, takesTurns);
 }
 
 } // namespace itk::accel::opencl

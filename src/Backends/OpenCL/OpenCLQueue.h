@@ -36,7 +36,7 @@ struct OpenCLKernel : Kernel
 
 /** A shared queue also gets commands that Accel does not see. */
 std::unique_ptr<Queue>
-MakeQueue(Owned<CommandQueue> queue, bool isShared);
+MakeQueue(Owned<CommandQueue> queue, bool isShared, bool takesTurns);
 
 } // namespace itk::accel::opencl
 

@@ -156,10 +156,14 @@ private:
     }
   }
 
+  /** It takes many cores to write faster than the bus does. But without pinning, they would have to copy it all. */
   bool
   IsQuickerOnHost(const Job & job) const
   {
-    return !m_Output.device && Tuned("HostEdges", job.GetProperties().isCPU ? 0 : 1) != 0;
+    const DeviceProperties & device = job.GetProperties();
+    const bool               isQuicker = !device.isCPU && m_Output.Bytes() >= (std::size_t{ 16 } << 20) &&
+                                         (job.GetThreads() >= 12 || !device.canPinHostMemory);
+    return !m_Output.device && Tuned("HostEdges", isQuicker ? 1 : 0) != 0;
   }
 
   const ImageView &  m_Output;

@@ -104,7 +104,7 @@ public:
   void
   Write(std::int64_t firstWord, std::int64_t endWord) const
   {
-    constexpr std::int64_t               batchPixels = 8192 / sizeof(TPixel);
+    constexpr std::int64_t               batchPixels = 16384 / sizeof(TPixel);
     constexpr std::size_t                lineBytes = 64;
     std::array<TPixel, batchPixels + 32> batch;
     std::int64_t                         filled = 0;
@@ -149,10 +149,10 @@ Expand(const UInt32 * edges, const ImageView & output, const PixelBytes & value,
 {
   const Expander<TPixel> expander(edges, output, value);
   const std::int64_t     words = WordsOf(output).Pixels();
-  const std::int64_t     pieceWords = Tuned("EdgePieceKiB", 256) * std::int64_t{ 1024 } / (32 * sizeof(TPixel));
-  RunOnTeam(DivideRoundingUp(words, pieceWords),
-            std::min<unsigned int>(threads - 1, Tuned("EdgeHelpers", 15)),
-            [&](std::int64_t piece) { expander.Write(piece * pieceWords, std::min((piece + 1) * pieceWords, words)); });
+  const std::int64_t     pieceWords = Tuned("EdgePieceKiB", 512) * std::int64_t{ 1024 } / (32 * sizeof(TPixel));
+  RunOnTeam(DivideRoundingUp(words, pieceWords), std::min(threads - 1, 15U), [&](std::int64_t piece) {
+    expander.Write(piece * pieceWords, std::min((piece + 1) * pieceWords, words));
+  });
 }
 } // namespace
 

@@ -144,7 +144,8 @@ Hysteresis::FollowEdges()
   for (const char * kernel : { "LinkFirstContacts", "UniteOtherContacts" })
   {
     m_Job.Launch(source, kernel, groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
-    m_Job.Launch(source, "Flatten", groups, parents, counter);
+    if (kernel[0] == 'U' || m_Shape.words > Tuned("SmallWords", 16384) || Tuned("SmallFlattens", 0))
+      m_Job.Launch(source, "Flatten", groups, parents, counter);
   }
   m_Job.Launch(source, "AcceptRuns", groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
 }
@@ -152,7 +153,8 @@ Hysteresis::FollowEdges()
 void
 Hysteresis::Follow()
 {
-  this->SettleBlocks();
+  if (m_Shape.words > Tuned("SmallWords", 16384) || Tuned("SmallSettles", 0))
+    this->SettleBlocks();
   this->FollowEdges();
 }
 
