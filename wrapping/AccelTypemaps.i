@@ -24,6 +24,62 @@
   $1 = true;
 }
 
+// A list of features is a list of their numbers.
+%typemap(in) const std::vector<itkAccelCooccurrenceEnums::Feature> & ($*1_ltype features) {
+  const Py_ssize_t count = PySequence_Size($input);
+  for (Py_ssize_t index = 0; index < count && !PyErr_Occurred(); ++index)
+  {
+    const swig::SwigVar_PyObject feature = PySequence_GetItem($input, index);
+    features.push_back(static_cast<itkAccelCooccurrenceEnums::Feature>(PyLong_AsLong(feature)));
+  }
+  if (PyErr_Occurred()) SWIG_fail;
+  $1 = &features;
+}
+%typemap(out) const std::vector<itkAccelCooccurrenceEnums::Feature> & {
+  $result = PyTuple_New($1->size());
+  for (std::size_t index = 0; $result && index < $1->size(); ++index)
+  {
+    PyTuple_SetItem($result, index, PyLong_FromLong(static_cast<long>((*$1)[index])));
+  }
+}
+
+// A list of offsets is a list of lists of integers, with x first.
+%define ACCEL_OFFSETS(Offset)
+%typemap(in) const std::vector<Offset> & ($*1_ltype offsets) {
+  const Py_ssize_t count = PySequence_Size($input);
+  for (Py_ssize_t index = 0; index < count && !PyErr_Occurred(); ++index)
+  {
+    const swig::SwigVar_PyObject steps = PySequence_GetItem($input, index);
+    if (PySequence_Size(steps) != Offset::Dimension)
+    {
+      PyErr_Format(PyExc_ValueError, "Each offset needs %u integers.", Offset::Dimension);
+    }
+    offsets.emplace_back();
+    for (unsigned int axis = 0; axis < Offset::Dimension && !PyErr_Occurred(); ++axis)
+    {
+      offsets.back()[axis] = PyLong_AsLong(swig::SwigVar_PyObject(PySequence_GetItem(steps, axis)));
+    }
+  }
+  if (PyErr_Occurred()) SWIG_fail;
+  $1 = &offsets;
+}
+%typemap(out) const std::vector<Offset> & {
+  $result = PyTuple_New($1->size());
+  for (std::size_t index = 0; $result && index < $1->size(); ++index)
+  {
+    const Offset & offset = (*$1)[index];
+    PyObject * const steps = PyTuple_New(Offset::Dimension);
+    for (unsigned int axis = 0; steps && axis < Offset::Dimension; ++axis)
+    {
+      PyTuple_SetItem(steps, axis, PyLong_FromLong(offset[axis]));
+    }
+    PyTuple_SetItem($result, index, steps);
+  }
+}
+%enddef
+ACCEL_OFFSETS(itkOffset2)
+ACCEL_OFFSETS(itkOffset3)
+
 %fragment("AccelRecord", "header") %{
 template <typename... TFields>
 PyObject *

@@ -32,11 +32,12 @@ endmacro()
 # accel_wrap_texture_images(2 3) wraps the current texture filter in those dimensions, with vectors of floats as output.
 macro(accel_wrap_texture_images)
   foreach(d ${ARGN})
-    foreach(t UC US SS F)
+    foreach(t IN LISTS WRAP_ITK_SCALAR)
       accel_wrap_images(I${t}${d} VIF${d})
     endforeach()
     if(d EQUAL 2)
       accel_wrap_images(IRGBUC2 VIF2)
+      accel_wrap_images(VIUC2 VIF2)
       accel_wrap_images(VIF2 VIF2)
     endif()
   endforeach()
@@ -55,11 +56,16 @@ itk_wrap_module(Accel)
 # No wrapped class names one of its classes, and loading it would load ITK's meshes and spatial objects too.
 list(REMOVE_ITEM WRAPPER_LIBRARY_DEPENDS ITKImageFeature)
 set(WRAPPER_SWIG_LIBRARY_FILES "${CMAKE_CURRENT_SOURCE_DIR}/AccelTypemaps.i")
-set(WRAPPER_LIBRARY_CXX_SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/itkPyAccelDLPack.cxx")
-set(WRAPPER_SUBMODULE_ORDER itkAccelTextureImageFilterBase)
+file(GLOB WRAPPER_LIBRARY_CXX_SOURCES CONFIGURE_DEPENDS *.cxx)
+set(WRAPPER_SUBMODULE_ORDER itkAccelStockBases itkAccelTextureImageFilterBase)
 itk_auto_load_submodules()
 string(APPEND ITK_WRAP_PYTHON_LIBRARY_IMPORTS "from itk.accel import _module\n_module.complete(globals())\n")
 itk_end_wrap_module()
+
+# ITK's reader loads every module that has a format, and a module that depends on the reader loads every format. Either
+# takes seconds, so the files in io/ present the formats as a module of their own.
+file(APPEND "${ITK_PYTHON_PACKAGE_DIR}/Configuration/AccelConfig.py"
+     "factories = ()\ndepends = tuple(module for module in depends if module != 'ITKIOImageBase')\n")
 
 # The work is in the library. Optimising the wrappers further would only lengthen their build.
 set_property(TARGET AccelPython PROPERTY INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
@@ -78,8 +84,12 @@ add_custom_command(
           "${Accel_SOURCE_DIR}/CMake/AccelKeepOwnFunctions.cmake"
   VERBATIM)
 
+function(accel_add_python_files folder)
+  file(COPY ${ARGN} DESTINATION "${ITK_PYTHON_PACKAGE_DIR}${folder}")
+  wrap_itk_python_bindings_install("/itk${folder}" Accel ${ARGN})
+endfunction()
+
 file(GLOB package CONFIGURE_DEPENDS accel/*.py)
-file(COPY ${package} DESTINATION "${ITK_PYTHON_PACKAGE_DIR}/accel")
-file(COPY __init_accel__.py DESTINATION "${ITK_PYTHON_PACKAGE_DIR}")
-wrap_itk_python_bindings_install(/itk/accel Accel ${package})
-wrap_itk_python_bindings_install(/itk Accel __init_accel__.py)
+accel_add_python_files(/accel ${package})
+accel_add_python_files(/Configuration io/AccelIOConfig.py)
+accel_add_python_files("" __init_accel__.py io/AccelIOPython.py)

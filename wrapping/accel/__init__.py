@@ -6,10 +6,22 @@ and the settings are those of `itk.AccelConfiguration`. This package holds what 
 
 import itk
 
+from ._dask import map_blocks
 from ._dlpack import from_dlpack, to_dlpack
+from ._images import array_view_from_image, image_view_from_array
 from ._records import DeviceInfo, DeviceMemory, Statistics
 
-__all__ = ["DeviceInfo", "DeviceMemory", "Statistics", "devices", "from_dlpack", "to_dlpack"]
+__all__ = [
+    "DeviceInfo",
+    "DeviceMemory",
+    "Statistics",
+    "array_view_from_image",
+    "devices",
+    "from_dlpack",
+    "image_view_from_array",
+    "map_blocks",
+    "to_dlpack",
+]
 
 
 def devices() -> list[DeviceInfo]:

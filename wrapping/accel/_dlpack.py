@@ -7,15 +7,10 @@ import itk
 import numpy as np
 
 from ._images import Array, Source, dtype_of, image_type, shape_of
-from ._libraries import Stream, cupy_stream, library_of
+from ._libraries import DLPACK_CUDA, Stream, cupy_stream, is_on_gpu, library_of
 
-_CUDA = 2
 _DEFAULT_STREAM = 1
 _TYPE_CODES = {"i": 0, "u": 1, "f": 2, "c": 5}
-
-
-def is_on_gpu(value: Array) -> bool:
-    return hasattr(value, "__dlpack_device__") and bool(value.__dlpack_device__()[0] == _CUDA)
 
 
 def _dtype(code: int, bits: int) -> np.dtype[Any]:
@@ -68,7 +63,7 @@ class DLPackProducer:
         self._device = device
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return _CUDA, self._device
+        return DLPACK_CUDA, self._device
 
     def __dlpack__(
         self,
@@ -92,9 +87,9 @@ class DLPackProducer:
         memory = exporter.GetDeviceMemory()
         # Unlike PyTorch, CuPy destroys a stream that nothing refers to.
         owner = _Result(memory, cupy_stream(self._device) if handle and "cupy" in sys.modules else Stream(handle))
-        dtype = dtype_of(image)
+        dtype, shape = dtype_of(type(image)), shape_of(image, image.GetLargestPossibleRegion())
         return itk.PyAccelDLPack.MakeCapsule(
-            memory.address, owner, _CUDA, self._device, _TYPE_CODES[dtype.kind], 8 * dtype.itemsize, shape_of(image)
+            memory.address, owner, DLPACK_CUDA, self._device, _TYPE_CODES[dtype.kind], 8 * dtype.itemsize, shape
         )
 
 

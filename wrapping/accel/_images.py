@@ -5,12 +5,12 @@ from typing import Any, TypeAlias
 
 import itk
 import numpy as np
-from numpy.typing import DTypeLike
 
 # SWIG's classes have no annotations, and those of CuPy and PyTorch are not always installed.
 Image: TypeAlias = Any
 Source: TypeAlias = Any  # An image, or the filter that makes it.
 Template: TypeAlias = Any
+Region: TypeAlias = Any
 Array: TypeAlias = Any
 
 
@@ -21,7 +21,7 @@ def image_type(dtype: np.dtype[Any], axes: int, is_vector: bool) -> Template:
     if found is None:
         raise TypeError(
             f"Accel takes no {dimension}-D image of {dtype}{' with channels' if is_vector else ''}. "
-            "Use 2 to 4 dimensions, and uint8, uint16, int16, float32 or float64."
+            "Use 2 to 4 dimensions, and uint8, uint16, int16, or real or complex floats of single or double precision."
         )
     return found
 
@@ -31,17 +31,19 @@ def _image_types() -> dict[tuple[np.dtype[Any], int, bool], Template]:
     types = {}
     for (image,), _ in itk.AccelDeviceImageImport.items():
         kind, (_, dimension) = itk.template(image)
-        if kind is itk.VectorImage or not _has_channels(image):
+        if kind is itk.VectorImage or not has_channels(image):
             types[dtype_of(image), dimension, kind is itk.VectorImage] = image
     return types
 
 
-def _has_channels(image: Image) -> bool:
+@functools.cache
+def has_channels(image: Template) -> bool:
     kind, (pixel, _) = itk.template(image)
     return kind is itk.VectorImage or not (isinstance(pixel, itk.itkCType) or dtype_of(image).kind == "c")
 
 
-def dtype_of(image: Image) -> np.dtype[Any]:
+@functools.cache
+def dtype_of(image: Template) -> np.dtype[Any]:
     """Return the type of an array that holds images of this class."""
     pixel = itk.template(image)[1][0]
     kind, (component, *_) = (None, (pixel,)) if isinstance(pixel, itk.itkCType) else itk.template(pixel)
@@ -49,28 +51,52 @@ def dtype_of(image: Image) -> np.dtype[Any]:
     return np.result_type(dtype, np.complex64) if kind is itk.complex else dtype
 
 
-def shape_of(image: Image) -> tuple[int, ...]:
-    """Return the shape of an array that holds the whole image."""
-    size = tuple(image.GetLargestPossibleRegion().GetSize())[::-1]
-    return (*size, image.GetNumberOfComponentsPerPixel()) if _has_channels(image) else size
+def size_of(region: Region) -> tuple[int, ...]:
+    """Return a region's size in an array's order. Iterating over an itk.Size would end in a slow C++ exception."""
+    return tuple(region.GetSize(axis) for axis in reversed(range(region.GetImageDimension())))
 
 
-def in_layout_of_itk(array: Array) -> Array:
-    # ITK would transpose Fortran's order, misread another byte order, and refuse read-only memory.
-    return np.require(array, array.dtype.newbyteorder("="), ["C_CONTIGUOUS", "ALIGNED", "WRITEABLE"])
+def start_of(region: Region) -> tuple[int, ...]:
+    return tuple(region.GetIndex(axis) for axis in reversed(range(region.GetImageDimension())))
 
 
-def image_of(array: Array, is_vector: bool = False, dtype: DTypeLike | None = None) -> Image:
-    """Return an image of the array as it is indexed, which is a view if the array's memory allows that."""
-    array = in_layout_of_itk(np.asarray(array, dtype))
-    if array.dtype.kind == "c":
-        raise TypeError("ITK's Python package converts no complex arrays on the host. Pass an itk.Image.")
-    image = itk.PyBuffer[image_type(array.dtype, array.ndim, is_vector)].GetImageViewFromArray(array, is_vector)
-    # ITK takes an array whose later axes have length one, such as a column, for Fortran's order.
-    image.SetRegions(array.shape[: array.ndim - is_vector][::-1])
+def shape_of(image: Image, region: Region) -> tuple[int, ...]:
+    """Return the shape of an array that holds a region of the image."""
+    size = size_of(region)
+    return (*size, image.GetNumberOfComponentsPerPixel()) if has_channels(type(image)) else size
+
+
+def image_view_from_array(array: Array, *, is_vector: bool = False) -> Image:
+    """Return an image of the array as it is indexed. With is_vector, the last axis holds the channels.
+
+    It shares the memory of an array that is C-contiguous, aligned, writable and in this machine's byte order, and
+    otherwise has a copy. Unlike ITK's function, this takes complex arrays, and the image keeps the array alive.
+    """
+    array = np.asarray(array)
+    if not (array.flags.carray and array.dtype.isnative):
+        array = np.array(array, array.dtype.newbyteorder("="), order="C")
+    image = image_type(array.dtype, array.ndim, is_vector).__New_orig__()
+    size = array.shape[: array.ndim - is_vector][::-1]
+    itk.PyAccelArray.Attach(image, array, size, array.shape[-1] if is_vector else 1)
     return image
 
 
-def array_of(image: Image) -> Array:
-    """Return a view of the image's pixels, which keeps the image."""
-    return itk.PyBuffer[type(image)].GetArrayViewFromImage(image, update=False)
+class _Pixels:
+    """What NumPy keeps as the base of a view."""
+
+    def __init__(self, image: Image) -> None:
+        first = image.GetBufferPointer()
+        if first is None:
+            raise ValueError("The image has no pixels yet. Call Update() on its filter.")
+        self._image = image
+        self.__array_interface__ = {
+            "version": 3,
+            "data": (int(getattr(first, "this", first)), False),
+            "shape": shape_of(image, image.GetBufferedRegion()),
+            "typestr": dtype_of(type(image)).str,
+        }
+
+
+def array_view_from_image(image: Image) -> Array:
+    """Return a view of the pixels that an image holds now, which keeps the image. Complex images work too."""
+    return np.asarray(_Pixels(image))

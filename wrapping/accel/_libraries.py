@@ -4,9 +4,12 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import itk
 import numpy as np
 
-from ._images import Array
+from ._images import Array, Source, array_view_from_image
+
+DLPACK_CUDA = 2
 
 
 class Stream(NamedTuple):
@@ -26,6 +29,10 @@ class Library(NamedTuple):
 def is_instance(value: object, module: str, name: str) -> bool:
     """Like isinstance, without importing a library that the program does not use."""
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+
+
+def is_on_gpu(value: Array) -> bool:
+    return hasattr(value, "__dlpack_device__") and bool(value.__dlpack_device__()[0] == DLPACK_CUDA)
 
 
 def cupy_stream(device: int) -> Stream:
@@ -50,3 +57,14 @@ def library_of(array: Array) -> Library:
         to_host=np.asarray,
         from_dlpack=lambda result: array.__array_namespace__().from_dlpack(result),
     )
+
+
+def on_host(value: Source | Array) -> Array:
+    """Return the pixels of an image, of a filter's output or of any array as a NumPy array."""
+    if isinstance(value, itk.Object):
+        image = itk.output(value)
+        image.UpdateOutputInformation()
+        image.SetRequestedRegionToLargestPossibleRegion()
+        image.Update()
+        return array_view_from_image(image)
+    return np.asarray(library_of(value).to_host(value) if is_on_gpu(value) else value)

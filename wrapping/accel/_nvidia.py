@@ -5,16 +5,21 @@ import ctypes
 import importlib.util
 from pathlib import Path
 
-# Each comes after the one that it needs.
-_LIBRARIES = ("nvrtc-builtins", "nvrtc", "cufft")
+
+def _load(name: str) -> None:
+    wheels = importlib.util.find_spec("nvidia")
+    for folder in (wheels.submodule_search_locations if wheels else None) or ():
+        for library in Path(folder).glob(f"*/lib/lib{name}.so.*"):
+            # Another package's broken copy must not stop OpenCL. Naming a CUDA device reports what is missing.
+            with contextlib.suppress(OSError):
+                ctypes.CDLL(str(library))
+
+
+def load_compiler() -> None:
+    _load("nvrtc-builtins")
+    _load("nvrtc")
 
 
 def load_libraries() -> None:
-    wheels = importlib.util.find_spec("nvidia")
-    folders = wheels.submodule_search_locations if wheels else None
-    for name in _LIBRARIES:
-        for folder in folders or ():
-            for library in Path(folder).glob(f"*/lib/lib{name}.so.*"):
-                # Another package's broken copy must not stop OpenCL. Naming a CUDA device reports what is missing.
-                with contextlib.suppress(OSError):
-                    ctypes.CDLL(str(library))
+    load_compiler()
+    _load("cufft")

@@ -1,9 +1,7 @@
-import ctypes
 import subprocess
 import sys
 import textwrap
 
-import itk
 import numpy as np
 
 
@@ -14,16 +12,6 @@ def convolve(array, kernel):
     padded = np.pad(array, [(size // 2, size // 2) for size in kernel.shape], mode="edge")
     windows = np.lib.stride_tricks.sliding_window_view(padded, kernel.shape)
     return np.tensordot(windows, np.flip(kernel), kernel.ndim).astype(array.dtype)
-
-
-def pixels_of(image):
-    """A view of an image's pixels, complex ones too, which ITK's own conversion lacks."""
-    dtype = {itk.complex[itk.F]: np.complex64, itk.complex[itk.D]: np.complex128}.get(itk.template(image)[1][0])
-    if dtype is None:
-        return itk.array_view_from_image(image)
-    shape = tuple(itk.size(image))[::-1]
-    memory = ctypes.c_char * (int(np.prod(shape)) * np.dtype(dtype).itemsize)
-    return np.ndarray(shape, dtype, memory.from_address(int(image.GetBufferPointer().this)))
 
 
 def run_python(program, *arguments):

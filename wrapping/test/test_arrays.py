@@ -1,4 +1,5 @@
 import gc
+import weakref
 
 import itk
 import numpy as np
@@ -80,6 +81,39 @@ def test_result_is_of_the_kind_of_the_input(noise):
     assert isinstance(itk.accel_convolution_image_filter(itk.image_from_array(array), kernel_image=[[1]]), itk.Image)
 
 
+def test_complex_arrays(best_device, noise):
+    array, kernel = noise((7, 9), np.complex64), noise((3, 3), below=9)
+    result = itk.accel_convolution_image_filter(array, kernel_image=kernel, device=best_device)
+    np.testing.assert_array_equal(result, convolve(array, kernel), strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float64", "complex64", "complex128"])
+def test_views_share_memory_and_keep_it(dtype, noise):
+    array = noise((2, 3, 4), dtype)
+    expected, is_alive = array.copy(), weakref.ref(array)
+    image = itk.accel.image_view_from_array(array)
+    assert image.GetPixel([3, 1, 0]) == array[0, 1, 3]
+    assert np.shares_memory(itk.accel.array_view_from_image(image), array)
+
+    # Only the filter refers to the image now.
+    accel = itk.AccelConvolutionImageFilter.New(image)
+    del array, image
+    gc.collect()
+    np.testing.assert_array_equal(itk.accel.array_view_from_image(accel.GetInput()), expected, strict=True)
+    with pytest.raises(ValueError, match="Update"):
+        itk.accel.array_view_from_image(accel.GetOutput())
+    del accel
+    assert is_alive() is None
+
+
+def test_mask_takes_the_geometry_of_the_input(best_device, noise):
+    image = itk.image_from_array(noise((8, 9), np.uint8))
+    image.SetSpacing((2, 3))
+    options = {"compute_histograms": True, "device": best_device}
+    masked = itk.accel_local_binary_pattern_image_filter(image, mask_image=noise((8, 9)) > 50, **options)
+    np.testing.assert_array_equal(masked, itk.accel_local_binary_pattern_image_filter(image, **options))
+
+
 def test_view_outlives_its_filter(device, noise):
     array = noise((600, 700))
     view = itk.accel_convolution_image_filter(array, kernel_image=[[2]], device=device)[1:]
@@ -96,7 +130,7 @@ def test_view_outlives_its_filter(device, noise):
         (np.zeros((4, 4), np.float16), TypeError, "float16"),
         (np.zeros((4, 4), bool), TypeError, "bool"),
         (np.zeros((4, 4), np.int32), TypeError, "int32"),
-        (np.zeros((4, 4), np.complex64), TypeError, "complex"),
+        (np.zeros((4, 4), np.complex64), TypeError, "not wrapped for input type.*complex"),
         (np.zeros(4, np.float32), TypeError, "1-D"),
         (np.zeros((2,) * 5, np.float32), TypeError, "5-D"),
         (np.zeros((0, 4), np.float32), RuntimeError, "empty"),

@@ -1,7 +1,7 @@
 import itk
 import numpy as np
 import pytest
-from helpers import convolve, pixels_of
+from helpers import convolve
 
 SHAPE = (5, 6, 7, 9)
 WRAPPED = list(itk.AccelConvolutionImageFilter.keys())
@@ -15,14 +15,14 @@ def test_every_wrapped_type(types, noise):
     for each, size in (image, SHAPE[:dimension]), (kernel, (3,) + (1,) * (dimension - 2) + (3,)):
         each.SetRegions(size)
         each.Allocate()
-    pixels, weights = pixels_of(image), pixels_of(kernel)
+    pixels, weights = itk.accel.array_view_from_image(image), itk.accel.array_view_from_image(kernel)
     pixels[...] = noise(pixels.shape, pixels.dtype, below=14)
     weights[...] = noise(weights.shape, below=3)
 
     result = itk.accel_convolution_image_filter(image, kernel_image=kernel, device="itk")
 
     assert type(result) is type(image)
-    np.testing.assert_array_equal(pixels_of(result), convolve(pixels, weights))
+    np.testing.assert_array_equal(itk.accel.array_view_from_image(result), convolve(pixels, weights))
 
 
 @pytest.mark.parametrize(("dtype", "dimension"), [("uint8", 2), ("int16", 3), ("float32", 2), ("float64", 4)])

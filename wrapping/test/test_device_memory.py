@@ -5,7 +5,7 @@ import weakref
 import itk
 import numpy as np
 import pytest
-from helpers import convolve, pixels_of
+from helpers import convolve
 
 
 class Owner:
@@ -31,13 +31,13 @@ def test_round_trip_of_every_wrapped_type(best_device, types, noise):
     image.SetNumberOfComponentsPerPixel(2)
     image.SetRegions((5, 6, 7, 9)[: image.GetImageDimension()])
     image.Allocate()
-    pixels = pixels_of(image)
+    pixels = itk.accel.array_view_from_image(image)
     pixels[...] = noise(pixels.shape, pixels.dtype)
 
     importer = importer_of(upload(image, best_device), image, best_device)
 
     importer.Update()
-    np.testing.assert_array_equal(pixels_of(importer.GetOutput()), pixels)
+    np.testing.assert_array_equal(itk.accel.array_view_from_image(importer.GetOutput()), pixels)
     assert (itk.accel._images.shape_of(image), itk.accel._images.dtype_of(image)) == (pixels.shape, pixels.dtype)
 
 

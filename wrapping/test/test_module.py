@@ -30,6 +30,18 @@ def test_functions_are_documented():
     assert "summed in double" in " ".join(function.process_object.values()[0].SetExact.__doc__.split())
 
 
+def test_every_setter_of_an_enumeration_takes_names():
+    templates = [getattr(itk, name) for name in PUBLIC_CLASSES if name.endswith("ImageFilter")]
+    setters = [
+        (name, setter)
+        for template in templates
+        for name, setter in inspect.getmembers(template.values()[0], inspect.isfunction)
+        if name.startswith("Set") and re.search(r"Enums::\w+", setter.__doc__ or "")
+    ]
+    assert setters
+    assert [name for name, setter in setters if not hasattr(setter, "__wrapped__")] == []
+
+
 def test_devices():
     devices = itk.accel.devices()
     assert devices
