@@ -15,32 +15,50 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-// AccelBilateral INPUT OUTPUT SIGMA: smooths a volume and keeps its edges, with a kernel body of its own.
-#include "itkAccelKernelImageFilter.h"
-#include "itkImageFileReader.h"
-#include "itkImageFileWriter.h"
+// AccelBilateral INPUT OUTPUT SIGMA: smooths an image and keeps its edges, with a kernel body of its own.
+// Values that differ by much more than SIGMA are not mixed, nor are channels or frames.
+#include "Common/ImageFile.h"
+#include "Common/Program.h"
 
-int
-main(int argc, char * argv[])
-try
+#include "itkAccelKernelImageFilter.h"
+
+namespace
 {
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const auto                     filter = itk::AccelKernelImageFilter<itk::Image<float, 3>>::New();
-  filter->SetParameter("sigma", std::stod(arguments.at(2)));
-  filter->SetInput(itk::ReadImage<itk::Image<float, 3>>(arguments[0]));
-  filter->SetRadius(1);
+void
+Run(const example::Arguments & arguments)
+{
+  if (arguments.size() != 3)
+  {
+    throw std::invalid_argument("It takes two file names and a number.");
+  }
+  const double sigma = example::ParseNumber("SIGMA", arguments[2]);
+  if (sigma <= 0)
+  {
+    throw std::invalid_argument("SIGMA has to be positive.");
+  }
+  example::ImageFile file = example::ReadImageFile(arguments[0]);
+
+  const auto filter = itk::AccelKernelImageFilter<itk::VectorImage<float, 4>>::New();
+  filter->SetInput(file.image);
+  filter->SetParameter("sigma", sigma);
+  filter->SetRadius(itk::Size<4>{ 1, 1, 1, 0 });
   filter->SetBody(R"(Real sum = 0, total = 0;
                      for (int i = 0; i < 27; ++i) {
-                       Real value = Input0(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+                       Real value = Input0(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1, 0);
                        Real weight = exp(-(value - in0) * (value - in0) / (2 * sigma * sigma));
                        sum += weight * value;
                        total += weight;
                      }
                      return sum / total;)");
-  itk::WriteImage(filter->GetOutput(), arguments[1]);
+  filter->Update();
+
+  file.image = filter->GetOutput();
+  example::WriteImageFile(file, arguments[1]);
 }
-catch (const std::exception & error)
+} // namespace
+
+int
+main(int argc, char * argv[])
 {
-  std::cerr << error.what() << "\nUsage: AccelBilateral INPUT OUTPUT SIGMA\n";
-  return EXIT_FAILURE;
+  return example::RunProgram("AccelBilateral", "INPUT OUTPUT SIGMA", Run, { argv + 1, argv + argc });
 }

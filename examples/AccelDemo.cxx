@@ -18,8 +18,9 @@
 
 // Smooths an image and brings out its edges, with Accel and with stock ITK, and compares times and results.
 
-#include "AccelDemo/ImageFile.h"
+#include "AccelDemo/Channels.h"
 #include "AccelDemo/Picture.h"
+#include "Common/Program.h"
 
 #include "itkAccelCannyEdgeDetectionImageFilter.h"
 #include "itkAccelConfiguration.h"
@@ -56,23 +57,6 @@ struct Comparison
   double      largestValue{};
   std::string device;
 };
-
-/** Always a name, since under "auto" stock code would take over a small image. */
-std::string
-ChooseDevice()
-{
-  const char * const requested = std::getenv("ITK_ACCEL_DEVICE");
-  if (requested != nullptr && *requested != '\0' && requested != std::string("auto"))
-  {
-    return requested;
-  }
-  const auto devices = itk::AccelConfiguration::GetDevices();
-  if (devices.empty())
-  {
-    throw std::runtime_error("There is no CUDA or OpenCL device. scripts/demo installs one that runs on the CPU.");
-  }
-  return devices.front().name;
-}
 
 std::string
 Describe(const std::string & name)
@@ -133,12 +117,7 @@ ConfigureCanny(TFilter & filter)
   {
     variance[axis] = PixelVariance * itk::Math::sqr(image->GetSpacing()[axis]);
   }
-  float lowest = HUGE_VALF;
-  float highest = -HUGE_VALF;
-  std::for_each_n(image->GetBufferPointer(), image->GetBufferedRegion().GetNumberOfPixels(), [&](float value) {
-    lowest = std::isfinite(value) ? std::min(lowest, value) : lowest;
-    highest = std::isfinite(value) ? std::max(highest, value) : highest;
-  });
+  const auto [lowest, highest] = example::FindRange(*image);
   filter.SetVariance(variance);
   filter.SetLowerThreshold(0.015f * (highest - lowest));
   filter.SetUpperThreshold(0.04f * (highest - lowest));
@@ -233,14 +212,15 @@ PrintRow(const char * filter, const Comparison & comparison)
 
 template <unsigned int VDimension>
 void
-RunDemo(const std::string & fileName, const std::filesystem::path & folder)
+RunDemo(const example::ImageFile & file, const std::filesystem::path & folder)
 {
   using ImageType = itk::Image<float, VDimension>;
 
-  const std::string device = ChooseDevice();
-  const auto        input = demo::ReadChannels<VDimension>(fileName);
-  std::cout << "Image:   " << fileName << "\nSize:    " << input.front()->GetBufferedRegion().GetSize() << ", "
-            << input.size() << (input.size() == 1 ? " channel\n" : " channels\n") << std::flush;
+  const std::string device = example::ChooseDevice();
+  const auto        input = demo::SplitChannels<VDimension>(*file.image);
+  file.image->ReleaseData();
+  std::cout << "Size:    " << input.front()->GetBufferedRegion().GetSize() << ", " << input.size()
+            << (input.size() == 1 ? " channel\n" : " channels\n") << std::flush;
 
   const auto configureGaussian = [](auto & filter) {
     filter.SetVariance(PixelVariance);
@@ -281,8 +261,7 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
 
   const std::string result = (folder / "result.mha").string();
   const std::string picture = (folder / "before-after.png").string();
-  std::filesystem::create_directories(folder);
-  demo::WriteChannels<VDimension>(edges, result);
+  example::WriteImageFile({ demo::MergeChannels<VDimension>(edges), VDimension }, result);
   demo::WritePicture({ demo::MiddleSlice<VDimension>(input),
                        demo::MiddleSlice<VDimension>(smoothed),
                        demo::MiddleSlice<VDimension>(edges),
@@ -291,29 +270,24 @@ RunDemo(const std::string & fileName, const std::filesystem::path & folder)
                      picture);
   std::cout << "Result:  " << result << "\nPicture: " << picture << " (input, smoothed, edges, Canny, LBP)\n";
 }
+
+void
+Run(const example::Arguments & arguments)
+{
+  if (arguments.size() != 2)
+  {
+    throw std::invalid_argument("Name the image and a folder for the results.");
+  }
+  const example::ImageFile file = example::ReadImageFile(arguments[0]);
+  std::filesystem::create_directories(arguments[1]);
+  std::cout << "Image:   " << arguments[0] << '\n';
+  constexpr std::array demos{ RunDemo<2>, RunDemo<3>, RunDemo<4> };
+  demos.at(file.dimension - 2)(file, arguments[1]);
+}
 } // namespace
 
 int
 main(int argc, char * argv[])
 {
-  if (argc != 3)
-  {
-    std::cerr << "Usage: AccelDemo IMAGE OUTPUT_FOLDER\n";
-    return EXIT_FAILURE;
-  }
-  try
-  {
-    constexpr std::array demos{ RunDemo<2>, RunDemo<3>, RunDemo<4> };
-    demos.at(demo::ReadDimension(argv[1]) - 2)(argv[1], argv[2]);
-    return EXIT_SUCCESS;
-  }
-  catch (const itk::ExceptionObject & error)
-  {
-    std::cerr << "AccelDemo: " << error.GetDescription() << '\n';
-  }
-  catch (const std::exception & error)
-  {
-    std::cerr << "AccelDemo: " << error.what() << '\n';
-  }
-  return EXIT_FAILURE;
+  return example::RunProgram("AccelDemo", "IMAGE OUTPUT_FOLDER", Run, { argv + 1, argv + argc });
 }

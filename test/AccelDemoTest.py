@@ -13,17 +13,9 @@ from numpy.typing import NDArray
 from scipy import ndimage, special
 from skimage.data import astronaut
 from skimage.io import imread, imsave
+from Support.image_files import META_HEADER_END, rotation, write_meta_image, write_nifti
 
 PROGRAM = sys.argv.pop(1)
-META_TYPES = {"int16": "MET_SHORT", "uint8": "MET_UCHAR", "float32": "MET_FLOAT", "float64": "MET_DOUBLE"}
-META_HEADER_END = b"ElementDataFile = LOCAL\n"
-
-
-def write_meta_image(path: Path, pixels: NDArray[Any]) -> Path:
-    size = " ".join(map(str, reversed(pixels.shape)))
-    header = f"NDims = {pixels.ndim}\nDimSize = {size}\nElementType = {META_TYPES[pixels.dtype.name]}\n"
-    path.write_bytes(header.encode() + META_HEADER_END + pixels.tobytes())
-    return path
 
 
 def expected_edges(pixels: NDArray[Any], axes: tuple[int, ...]) -> NDArray[Any]:
@@ -41,7 +33,7 @@ def expected_edges(pixels: NDArray[Any], axes: tuple[int, ...]) -> NDArray[Any]:
 
 class DemoTest(unittest.TestCase):
     def setUp(self) -> None:
-        temporary = tempfile.TemporaryDirectory(suffix=" with spaces")
+        temporary = tempfile.TemporaryDirectory(suffix=" données d'été")
         self.addCleanup(temporary.cleanup)
         self.folder = Path(temporary.name)
         self.random = np.random.default_rng(0)
@@ -76,6 +68,16 @@ class DemoTest(unittest.TestCase):
         pixels = astronaut()[:150, 100:300]
         imsave(self.folder / "photo.png", pixels)
         self.assert_filters(self.folder / "photo.png", pixels, (0, 1))
+
+    def test_transparent_picture(self) -> None:
+        pixels = np.dstack([astronaut()[:60, 100:180], np.full((60, 80), 255, np.uint8)])
+        imsave(self.folder / "rgba.png", pixels)
+        self.assert_filters(self.folder / "rgba.png", pixels, (0, 1))
+
+    def test_oblique_volume(self) -> None:
+        pixels = self.random.integers(0, 200, (9, 20, 31), np.uint8)
+        steps = rotation(0, 20) @ np.diag([0.5, -0.5, 3])
+        self.assert_filters(write_nifti(self.folder / "oblique.nii.gz", pixels, steps), pixels, (0, 1, 2))
 
     def test_signed_volume(self) -> None:
         pixels = self.random.integers(-200, 200, (9, 20, 31), np.int16)

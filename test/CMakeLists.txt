@@ -63,3 +63,12 @@ foreach(example IN ITEMS AccelBilateral AccelDemo AccelTextureMap AccelReconstru
     add_test(NAME ${example} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/${example}Test.py" $<TARGET_FILE:${example}>)
   endif()
 endforeach()
+
+if(Accel_BUILD_EXAMPLES)
+  add_subdirectory(Documentation)
+
+  # Without the program, the test says how to build it.
+  add_test(NAME AccelViewer COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/AccelViewerTest.py"
+                                    $<$<TARGET_EXISTS:AccelViewer>:$<TARGET_FILE:AccelViewer>>)
+  set_property(TEST AccelViewer PROPERTY SKIP_RETURN_CODE 77)
+endif()

@@ -18,7 +18,7 @@
 #ifndef Picture_h
 #define Picture_h
 
-#include "ImageFile.h"
+#include "Channels.h"
 
 namespace demo
 {

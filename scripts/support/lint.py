@@ -35,7 +35,10 @@ def clang_tidy(sources: list[Path]) -> bool:
     options = ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DAccel_BUILD_EXAMPLES=ON"]
     if any(source.is_relative_to(CHECKOUT / "benchmarks") for source in sources):
         options.append("-DAccel_BUILD_BENCHMARKS=ON")
-    if not run("cmake", "-S", CHECKOUT, "-B", BUILD, *options):
+    needs_vtk = any(source.is_relative_to(CHECKOUT / "examples/Viewer") for source in sources)
+    options.append(f"-DAccel_BUILD_VIEWER={needs_vtk}")
+    with_vtk = ["scripts/env", "--with", "vtk"] if needs_vtk else []
+    if not run(*with_vtk, "cmake", "-S", CHECKOUT, "-B", BUILD, *options):
         return False
     # Clang does not know where the environment's GCC keeps the C library's headers.
     sysroot = subprocess.check_output([os.environ["CXX"], "-print-sysroot"], text=True).strip()

@@ -72,6 +72,9 @@ GROUPS = {
     ),
     # Only a machine with NVIDIA's driver gets this.
     "cufft": Group("pip", ("nvidia-cufft-cu12==11.4.*", "nvidia-nvjitlink-cu12==12.9.*")),
+    # For the viewer alone. The smaller vtk-base lacks a library that its CMake package names. Later versions
+    # bring a Mesa that hides the system's, and whose LLVM crashes beside PoCL's.
+    "vtk": Group("conda", ("vtk 9.4.*",)),
     # Only its MR volume is used.
     "data": Group("pip", ("nilearn==0.14.1",)),
 }

@@ -15,31 +15,30 @@
  *  limitations under the License.
  *
  *=========================================================================*/
-#ifndef ImageFile_h
-#define ImageFile_h
-
-#include "itkImage.h"
+#ifndef Program_h
+#define Program_h
 
 #include <string>
 #include <vector>
 
-namespace demo
+namespace example
 {
-/** An image as one float image a channel: one for grey, three for RGB, and so on. */
-template <unsigned int VDimension>
-using Channels = std::vector<typename itk::Image<float, VDimension>::Pointer>;
+using Arguments = std::vector<std::string>;
 
-/** The file's dimension, from 2 to 4. Throws if it is no image that the demo can take. */
-unsigned int
-ReadDimension(const std::string & fileName);
+/** Calls `run` and returns the exit status. An exception is printed, and std::invalid_argument with the usage line. */
+int
+RunProgram(const std::string & name,
+           const std::string & usage,
+           void (*run)(const Arguments &),
+           const Arguments & arguments);
 
-template <unsigned int VDimension>
-Channels<VDimension>
-ReadChannels(const std::string & fileName);
+/** Throws std::invalid_argument unless all of the text is a finite number. */
+double
+ParseNumber(const std::string & name, const std::string & text);
 
-template <unsigned int VDimension>
-void
-WriteChannels(const Channels<VDimension> & channels, const std::string & fileName);
-} // namespace demo
+/** ITK_ACCEL_DEVICE or the best device. Never "auto", under which stock code would take over a small image. */
+std::string
+ChooseDevice();
+} // namespace example
 
 #endif
