@@ -108,14 +108,14 @@ Answer(const std::string & line)
     currentKey = name + size;
   }
 
-  // "forced" makes every device of a list work, even one that slows the others down.
   const bool isLimited = request.mode.rfind("limit", 0) == 0;
   AccelConfiguration::SetMemoryLimit(isLimited ? std::stoull(request.mode.substr(5)) << 20 : 0);
   if (request.mode == "settled")
   {
     workload->Measure({ request.device, "host" });
   }
-  return workload->Measure({ request.device, isLimited || request.mode == "settled" || request.mode == "forced" ? "host" : request.mode });
+  const bool isOnHost = isLimited || request.mode == "settled" || request.mode == "forced";
+  return workload->Measure({ request.device, isOnHost ? "host" : request.mode });
 }
 } // namespace
 

@@ -40,9 +40,10 @@ struct Request
 
   /** "host": Update() from an ordinary image to a readable output. "chained": the same, with the input from another
    * Accel filter. "kept": the same, with all earlier outputs kept. "first": a process's first Update().
-   * "resident": from an import to an export, by device events. "stock" and "stock-first": stock ITK.
-   * Two more reach a workload as "host". "limitN" has N MiB of device memory, and "settled" is timed after a list of
-   * devices has made its trials. */
+   * "override": as "host", with a filter from the factory. "resident": from an import to an export, by device events.
+   * "stock" and "stock-first": stock ITK.
+   * Three more reach a workload as "host". "limitN" has N MiB of device memory, "settled" is timed after a list of
+   * devices has made its trials, and "forced" makes every device of a list work, even one that slows the others. */
   std::string mode;
 };
 

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cxx)
 add_executable(AccelBenchmark ${sources})
-target_link_libraries(AccelBenchmark PRIVATE Accel)
+target_link_libraries(AccelBenchmark PRIVATE Accel::Accel)
 target_include_directories(AccelBenchmark PRIVATE . ../src)
 if(NOT MSVC)
   # Stock ITK is timed as users build it.

@@ -23,6 +23,8 @@
 
 #include "itkAccelDeviceImageExport.h"
 #include "itkAccelDeviceImageImport.h"
+#include "itkAccelFFTImageFilterFactory.h"
+#include "itkAccelImageFilterFactory.h"
 #include "itkIndexRange.h"
 #include "itkMultiThreaderBase.h"
 
@@ -107,7 +109,7 @@ public:
       return seconds;
     }
     AccelConfiguration::SetDevice(request.device);
-    const auto filter = TFilter::New();
+    const auto filter = request.mode == "override" ? NewThroughFactories() : TFilter::New();
     m_Configure(filter);
     filter->SetInput(request.mode == "chained" ? this->PooledInput() : m_Input);
     if (request.mode == "resident")
@@ -141,6 +143,25 @@ public:
   }
 
 private:
+  /** What New() of the stock class gives once the overrides are on. */
+  static typename TFilter::Pointer
+  NewThroughFactories()
+  {
+    AccelImageFilterFactory::RegisterOneFactory();
+    AccelFFTImageFilterFactory::RegisterOneFactory();
+    const auto object = ObjectFactory<typename TFilter::Superclass>::Create();
+    AccelImageFilterFactory::UnRegisterOneFactory();
+    AccelFFTImageFilterFactory::UnRegisterOneFactory();
+    auto * const filter = dynamic_cast<TFilter *>(object.GetPointer());
+    if (filter == nullptr)
+    {
+      throw std::runtime_error("No factory overrides this filter.");
+    }
+    // ITK's factories count one reference more, which New() takes away.
+    object->UnRegister();
+    return filter;
+  }
+
   static void
   Rerun(ProcessObject * filter)
   {

@@ -34,7 +34,7 @@ def main() -> int:
     parser.add_argument("--only", metavar="REGEX", help="print the rows whose 'table: title' matches; write nothing")
     parser.add_argument("--teraflops", type=float, help="the GPU's float rate, for the arithmetic floor")
     parser.add_argument("--survey", type=int, metavar="SEED", help="print drawn cases, worst first; write nothing")
-    parser.add_argument("--cases", type=int, default=40, help="how many cases a survey draws")
+    parser.add_argument("--cases", type=int, default=45, help="how many cases a survey draws")
     parser.add_argument("--largest", type=int, default=1024, metavar="MIB", help="a survey's largest image")
     arguments = parser.parse_args()
 

@@ -12,20 +12,21 @@ Array: TypeAlias = Any
 
 def _median(sample: Callable[[], float]) -> float:
     samples = [sample()]
-    while len(samples) < 9 and sum(samples) < 1000:
+    while (len(samples) < 9 or sum(samples) < 50) and sum(samples) < 1000:
         samples.append(sample())
     return statistics.median(samples)
 
 
-def time_on_host(action: Callable[[], object]) -> float:
-    """Median milliseconds of an action that waits for its result, after a warm-up."""
+def time_on_host(action: Callable[[], object], warm_ups: int = 1) -> float:
+    """Median milliseconds of an action that waits for its result,."""
 
     def sample() -> float:
         start = time.perf_counter()
         action()
         return 1e3 * (time.perf_counter() - start)
 
-    sample()
+    for _ in range(warm_ups):
+        sample()
     return _median(sample)
 
 

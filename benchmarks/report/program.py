@@ -10,8 +10,6 @@ from pathlib import Path
 
 from report.rows import Run
 
-PROCESSES_PER_COLD_RUN = 7
-
 
 @dataclass(frozen=True)
 class Device:
@@ -39,13 +37,13 @@ class Program:
         with ThreadPoolExecutor(max((os.cpu_count() or 1) // 2, 1)) as pool:
             list(pool.map(lambda lines: self._call(sorted(lines), "--once"), groups.values()))
 
-    def measure(self, runs: Iterable[Run]) -> None:
+    def measure(self, runs: Iterable[Run], cold_processes: int = 7) -> None:
         """Times the runs: those of a cold start in processes of their own, and the others in one."""
         lines = sorted({line for run in runs if (line := self._line(run))})
         cold = [line for line in lines if line.endswith("first")]
         self._milliseconds.update(self._ask([line for line in lines if line not in cold]))
         for line in cold:
-            times = [self._ask([line])[line] for _ in range(PROCESSES_PER_COLD_RUN)]
+            times = [self._ask([line])[line] for _ in range(cold_processes)]
             self._milliseconds[line] = None if None in times else statistics.median(filter(None, times))
 
     def milliseconds(self, run: Run) -> float | None:
@@ -53,14 +51,15 @@ class Program:
         time = self._milliseconds.get(self._line(run))
         return None if time is None else time * run.scale
 
-    def _resolve(self, name: str) -> str:
+    def resolve(self, name: str) -> str:
+        """The name of the device that `gpu`, `cpu` or `opencl-gpu` stands for, or none if it is missing."""
         if name not in ("gpu", "cpu", "opencl-gpu"):
             return name
         prefix, _, kind = name.rpartition("-")
         return device.name if (device := self.find(kind, prefix)) else ""
 
     def _line(self, run: Run) -> str:
-        names = [self._resolve(name) for name in run.device.split(",")]
+        names = [self.resolve(name) for name in run.device.split(",")]
         return f"{run.workload} {'x'.join(map(str, run.size))} {','.join(names)} {run.mode}" if all(names) else ""
 
     def _call(self, lines: list[str], *options: str) -> list[str]:

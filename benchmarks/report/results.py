@@ -1,9 +1,12 @@
 """Measures rows, and judges them against their targets."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from report.program import Program
+from report.python_calls import time_function
 from report.rows import Peer, Row, Run, Table, Work
 
 FLOOR_MARGIN = 1.2
@@ -70,11 +73,20 @@ def _runs_of(peer: Peer | None) -> tuple[Run, ...]:
 
 
 def _time_peer(name: str, peer: Peer, program: Program) -> float | None:
-    if not callable(peer):
-        times = [program.milliseconds(run) for run in _runs_of(peer)]
-        return None if None in times else sum(filter(None, times))
+    if callable(peer):
+        return _attempt(name, peer, program)
+    times = [program.milliseconds(run) for run in _runs_of(peer)]
+    return None if None in times else sum(filter(None, times))
+
+
+def time_in_python(run: Run, program: Program) -> float | None:
+    action = partial(time_function, run, program.resolve(run.device), on_gpu=run.mode == "resident")
+    return _attempt(f"{run.workload} from Python", action, program)
+
+
+def _attempt(name: str, action: Callable[[], float | None], program: Program) -> float | None:
     try:
-        return peer()
+        return action()
     except ImportError as error:
         print(f"{name} is left out: {error}", file=sys.stderr)
     except Exception as error:  # One failed peer must not cost the whole run.
@@ -106,7 +118,7 @@ def measure(rows: list[Row], program: Program, teraflops: float | None) -> list[
             name = f"opening the device + {FIRST_UPDATE_ALLOWANCE:.0f} ms"
             peers, targets = {name: context + FIRST_UPDATE_ALLOWANCE}, {name: 1.0}
         opencl = program.milliseconds(opencl_run) if opencl_run else None
-        accel = program.milliseconds(row.run)
+        accel = time_in_python(row.run, program) if row.table is Table.PYTHON else program.milliseconds(row.run)
         results.append(
             Result(row.table.value, row.title, accel, opencl, OPENCL_MARGINS.get(row.table), floor, peers, targets)
         )

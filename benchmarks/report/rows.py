@@ -11,6 +11,7 @@ class Table(Enum):
     COLD = "Cold starts"
     RESIDENT = "Resident"
     AWKWARD = "Awkward input"
+    PYTHON = "From Python"
     SCALE = "Beyond one device and one thread"
     CPU = "Without a GPU"
 
