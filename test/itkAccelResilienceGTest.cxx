@@ -22,10 +22,16 @@
 #include "Support/BoxSum.h"
 #include "itkAccelCannyEdgeDetectionImageFilter.h"
 #include "itkAccelColorConversionImageFilter.h"
+#include "itkAccelComplexToComplexFFTImageFilter.h"
 #include "itkAccelKernelImageFilter.h"
+#include "itkAccelLegendreMomentsImageFilter.h"
 #include "itkAccelLocalBinaryPatternImageFilter.h"
 #include "itkAccelSobelCannyImageFilter.h"
+#include "itkAccelZernikeMomentsImageFilter.h"
+#include "itkAccelZernikeReconstructionImageFilter.h"
 #include "itkRGBPixel.h"
+
+#include <future>
 
 namespace itk::accel::test
 {
@@ -116,6 +122,64 @@ TEST_P(Resilience, OfAUsersKernel)
   filter->SetRadius(1);
   filter->SetBody("return Input0(-1, 1) - Input0(1, -1);");
   ExpectResilient(filter, { 48 << 10 });
+}
+
+TEST_P(Resilience, OfTheTransform)
+{
+  const auto filter = MakeOnNoise<AccelComplexToComplexFFTImageFilter<Image<std::complex<float>, 2>>>({ 64, 48 });
+  ExpectResilient(filter, { 0, 0.0, false });
+}
+
+TEST_P(Resilience, OfZernikeTilesAndTheImageFromThem)
+{
+  const auto moments = MakeOnNoise<AccelZernikeMomentsImageFilter<Plane>>({ 256, 320 });
+  moments->SetScope(AccelTextureEnums::Scope::Tiles);
+  moments->SetTileSize(16);
+  moments->SetOrder(4);
+  moments->SetForm(AccelZernikeMomentsEnums::Form::Complex);
+  ExpectResilient(moments, { 160 << 10, 2e-5 * 255 });
+
+  const auto rebuilder = AccelZernikeReconstructionImageFilter<VectorImage<float, 2>>::New();
+  rebuilder->SetInput(moments->GetOutput());
+  rebuilder->SetTileSize(16);
+  rebuilder->SetOrder(4);
+  ExpectResilient(rebuilder, { 160 << 10 });
+}
+
+TEST_P(Resilience, OfLegendreMomentsOfTheWholeImage)
+{
+  const auto filter = MakeOnNoise<AccelLegendreMomentsImageFilter<Plane>>({ 256, 320 });
+  filter->SetOrder(4);
+  ExpectResilient(filter, { 160 << 10, 0.0, false });
+}
+
+TEST_P(Resilience, OfThreadsThatCompeteForTheLimit)
+{
+  using Filter = AccelCannyEdgeDetectionImageFilter<Plane>;
+  std::vector<Filter::Pointer> filters(9);
+  for (Filter::Pointer & filter : filters)
+  {
+    filter = MakeOnNoise<Filter>({ 512, 384 });
+    filter->SetLowerThreshold(5);
+    filter->SetUpperThreshold(22);
+  }
+  const Plane::Pointer expected = ResultOf(filters.back());
+  filters.pop_back();
+
+  // The bit planes of two images would leave no room for a tile.
+  constexpr std::uint64_t limit = 160 << 10;
+  AccelConfiguration::SetMemoryLimit(limit);
+  AccelConfiguration::ResetStatistics();
+  std::vector<std::future<void>> threads(filters.size());
+  std::transform(filters.begin(), filters.end(), threads.begin(), [](Filter * filter) {
+    return std::async(std::launch::async, [filter] { filter->Update(); });
+  });
+  for (std::size_t i = 0; i < filters.size(); ++i)
+  {
+    threads[i].get();
+    EXPECT_TRUE(AreIdentical(filters[i]->GetOutput(), expected.GetPointer()));
+  }
+  EXPECT_LE(AccelConfiguration::GetStatistics().peakDeviceBytes, limit);
 }
 } // namespace
 } // namespace itk::accel::test

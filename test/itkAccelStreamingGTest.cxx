@@ -24,20 +24,23 @@
 #include "itkImageFileReader.h"
 #include "itkImageFileWriter.h"
 
-#include <sys/resource.h>
-
 #include <fstream>
 
 namespace itk::accel::test
 {
 namespace
 {
+/** getrusage() would include the peak of the process that has started this one. */
 std::int64_t
 PeakHostBytes()
 {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * std::int64_t{ 1024 };
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";)
+  {
+  }
+  std::int64_t kibibytes = 0;
+  EXPECT_TRUE(status >> kibibytes);
+  return 1024 * kibibytes;
 }
 } // namespace
 

@@ -19,25 +19,58 @@
 
 #include "Runtime/Tuning.h"
 
-#include <atomic>
-#include <utility>
+#include <condition_variable>
+#include <mutex>
 
 namespace itk::accel
 {
 namespace
 {
-std::atomic<int>  runningUpdates{ 0 };
+struct Updates
+{
+  std::mutex              mutex;
+  std::condition_variable ended;
+  int                     running{ 0 };
+  bool                    isClosed{ false };
+};
+
+Updates &
+GetUpdates()
+{
+  // Never destroyed: filters may run after main.
+  static auto * const updates = new Updates;
+  return *updates;
+}
+
+thread_local int  updatesOfThisThread = 0;
 thread_local bool isCrowded = false;
 } // namespace
 
-RunningUpdate::RunningUpdate()
-  : m_OuterIsCrowded(std::exchange(isCrowded, ++runningUpdates >= Tuned("Crowd", 3)))
-{}
+RunningUpdate::RunningUpdate(bool runsAlone)
+  : m_OuterIsCrowded(isCrowded)
+  , m_RunsAlone(runsAlone && updatesOfThisThread == 0)
+{
+  Updates &        updates = GetUpdates();
+  std::unique_lock lock(updates.mutex);
+  updates.ended.wait(lock, [&] { return !updates.isClosed || updatesOfThisThread > 0; });
+  if (m_RunsAlone)
+  {
+    updates.isClosed = true;
+    updates.ended.wait(lock, [&] { return updates.running == 0; });
+  }
+  ++updatesOfThisThread;
+  isCrowded = ++updates.running >= Tuned("Crowd", 3);
+}
 
 RunningUpdate::~RunningUpdate()
 {
-  --runningUpdates;
+  Updates &             updates = GetUpdates();
+  const std::lock_guard lock(updates.mutex);
+  --updates.running;
+  --updatesOfThisThread;
+  updates.isClosed = updates.isClosed && !m_RunsAlone;
   isCrowded = m_OuterIsCrowded;
+  updates.ended.notify_all();
 }
 
 bool

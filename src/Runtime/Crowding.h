@@ -26,16 +26,18 @@
 namespace itk::accel
 {
 
-/** Counts an update on a device while it lives. */
+/** Counts an update on a device while it lives. One that is to run alone waits for the others to end, and holds new
+ * ones back. An update inside another, as from an observer, never waits. */
 class RunningUpdate
 {
 public:
   ITK_DISALLOW_COPY_AND_MOVE(RunningUpdate);
-  RunningUpdate();
+  explicit RunningUpdate(bool runsAlone);
   ~RunningUpdate();
 
 private:
   bool m_OuterIsCrowded;
+  bool m_RunsAlone;
 };
 
 /** Whether several other updates were running when this thread's began. */

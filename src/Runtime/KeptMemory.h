@@ -35,7 +35,7 @@ public:
   DeviceMemoryPointer
   Exchange(DeviceMemoryPointer memory);
 
-  /** For when the user asks for memory back, or changes the limit. */
+  /** For when the user asks for memory back or changes the limit, and when an update lacks memory. */
   static void
   DropAll();
 };

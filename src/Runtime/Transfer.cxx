@@ -38,13 +38,6 @@ HelpersFor(const Job & job, std::size_t totalBytes)
   return std::min<std::size_t>({ worthWaking, job.GetThreads() - 1, static_cast<std::size_t>(Tuned("Helpers", 11)) });
 }
 
-/** In a crowd, an image too small for helpers crosses the bus on the kernels' queue, which spares the waits between. */
-bool
-IsInLine(unsigned int helpers)
-{
-  return IsCrowded() && helpers == 0 && Tuned("InLine", 1) != 0;
-}
-
 /** Every driver copies ordinary memory too, only more slowly. */
 class UnpinnedBuffer : public PinnedBuffer
 {
@@ -86,6 +79,7 @@ Transfer::Transfer(Job & job, Direction direction, std::size_t totalBytes)
   , m_Direction(direction)
   , m_Channel(direction == Direction::Upload ? job.GetLane().upload : job.GetLane().download)
   , m_Helpers(HelpersFor(job, totalBytes))
+  , m_IsInLine(IsCrowded() && totalBytes < Tuned("InLineKiB", 4096) * Kibibyte)
   , m_RingBytes(Tuned("RingKiB", 32768) * Kibibyte)
 {}
 
@@ -164,8 +158,7 @@ Transfer::StartStep(Chunk & chunk, bool isBusStep)
     return;
   }
 
-  const bool isInLine = IsInLine(m_Helpers);
-  Queue &    queue = isInLine ? *m_Job.GetLane().compute : *m_Channel.queue;
+  Queue &    queue = m_IsInLine ? *m_Job.GetLane().compute : *m_Channel.queue;
   const auto cross = [&](std::byte * host, std::size_t offset, std::size_t bytes) {
     if (m_Direction == Direction::Upload)
     {
@@ -178,7 +171,7 @@ Transfer::StartStep(Chunk & chunk, bool isBusStep)
       counters.bytesDownloaded += bytes;
     }
   };
-  if (chunk.after && !isInLine)
+  if (chunk.after && !m_IsInLine)
   {
     queue.WaitFor(*chunk.after);
   }
@@ -232,7 +225,7 @@ Transfer::OrderBefore(Ticket ticket, Queue & queue) const
   {
     return false;
   }
-  if (!this->IsFinished(ticket) && !(IsInLine(m_Helpers) && &queue == m_Job.GetLane().compute.get()))
+  if (!this->IsFinished(ticket) && !(m_IsInLine && &queue == m_Job.GetLane().compute.get()))
   {
     queue.WaitFor(*m_Chunks[ticket - m_Finished - 1].crossed);
   }

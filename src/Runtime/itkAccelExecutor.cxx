@@ -23,6 +23,7 @@
 #include "Runtime/DeviceRegistry.h"
 #include "Runtime/Error.h"
 #include "Runtime/HandOff.h"
+#include "Runtime/KeptMemory.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
 
@@ -178,13 +179,18 @@ RunOnDevice(Job &                                 job,
   return hasHandedOff;
 }
 
-/** Names the devices that have worked, or the one that has failed. */
-struct NameDevicesAtEnd
+/** Notes the devices that have worked, or the one that has failed. */
+struct NoteDevicesAtEnd
 {
-  ~NameDevicesAtEnd() { names = JoinNames(job.GetDevices().used); }
+  ~NoteDevicesAtEnd()
+  {
+    used = job.GetDevices().used;
+    names = JoinNames(used);
+  }
 
-  Job &         job;
-  std::string & names;
+  Job &                          job;
+  std::vector<DeviceContext *> & used;
+  std::string &                  names;
 };
 
 /** Repeats an attempt with less memory for as long as the device has less than it planned for. */
@@ -206,11 +212,51 @@ WithinFreeMemory(DevicePool & pool, const std::function<bool()> & attempt)
       }
       if (!ceiling.Lower())
       {
-        accelThrow("The device does not have ",
+        accelThrowAs(DeviceMemoryError, "The device does not have ",
                    ceiling.GetRefusedBytes(),
                    " bytes free, and the work does not fit in less. Free the memory that other programs or libraries "
                    "hold, or choose another device. In the last attempt: ",
                    error.GetDescription());
+      }
+    }
+  }
+}
+
+/** Tries all that a lack of memory leaves: the rest of a list, and then one device with nothing else on it. */
+bool
+RunOnChoice(DeviceChoice                       choice,
+            bool                               canChangeDevice,
+            ProcessObject *                    filter,
+            std::string &                      names,
+            const std::function<bool(Job &)> & attempt)
+{
+  for (bool isLastResort = false;;)
+  {
+    std::vector<DeviceContext *> used{ choice.device };
+    names = JoinNames(used);
+    try
+    {
+      const RunningUpdate running(isLastResort);
+      if (isLastResort)
+      {
+        KeptMemory::DropAll();
+      }
+      Job job(*choice.device, filter);
+      job.GetDevices().listed = choice.listed.empty() ? used : choice.listed;
+      const NoteDevicesAtEnd noting{ job, used, names };
+      return WithinFreeMemory(choice.device->GetPool(), [&] { return attempt(job); });
+    }
+    catch (const DeviceMemoryError &)
+    {
+      const auto full = std::find_first_of(choice.listed.begin(), choice.listed.end(), used.begin(), used.end());
+      if (canChangeDevice && choice.listed.size() > 1 && full != choice.listed.end())
+      {
+        choice.listed.erase(full);
+        choice.device = choice.listed.front();
+      }
+      else if (std::exchange(isLastResort, true))
+      {
+        throw;
       }
     }
   }
@@ -367,15 +413,8 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
     const auto copies = CopyOverwrittenInputs(images.inputs, outputs);
     try
     {
-      const RunningUpdate running;
-      Job                 job(*choice.device, m_Filter);
-      if (!choice.listed.empty())
-      {
-        job.GetDevices().listed = choice.listed;
-      }
-      const NameDevicesAtEnd naming{ job, m_LastDevice };
-      const auto             attempt = [&] { return RunOnDevice(job, operation, images, outputs, requests); };
-      return WithinFreeMemory(choice.device->GetPool(), attempt) ? ", and left its output there" : "";
+      const auto attempt = [&](Job & job) { return RunOnDevice(job, operation, images, outputs, requests); };
+      return RunOnChoice(choice, holder == nullptr, m_Filter, m_LastDevice, attempt) ? ", and left its output there" : "";
     }
     catch (const Error & error)
     {

@@ -29,7 +29,9 @@ namespace
 std::map<std::string, int>
 TuningFor(const Target & target)
 {
-  return target.emulatesGpu ? std::map<std::string, int>{ { "GpuShapes", 1 } } : std::map<std::string, int>{};
+  // A GPU's images are larger than those of the tests.
+  using Tuning = std::map<std::string, int>;
+  return target.emulatesGpu ? Tuning{ { "GpuShapes", 1 }, { "SmallWords", 0 } } : Tuning{};
 }
 
 std::vector<Target>

@@ -42,13 +42,7 @@ public:
     m_Pixels.assign(pixels, pixels + m_Expected.Bytes());
     m_Expected.host = m_Pixels.data();
     m_Further = this->GetFurtherResults();
-    OverrideTuning({ { "GpuShapes", m_GpuShapes },
-                     { "SlabCostKiB", 1 },
-                     { "RingKiB", 32 },
-                     { "HelperKiB", 16 },
-                     { "EdgePieceKiB", 4 },
-                     { "SharedMicroseconds", 0 },
-                     { "LearnsCrews", 0 } });
+    this->SetCrowded(false);
   }
 
   ITK_DISALLOW_COPY_AND_MOVE(Trial);
@@ -60,11 +54,25 @@ public:
     AccelConfiguration::SetMemoryLimit(0);
   }
 
+  /** Small images get the slabs, rings and helpers of large ones. In a crowd, others seem to update at the same time. */
+  void
+  SetCrowded(bool isCrowded) const
+  {
+    OverrideTuning({ { "GpuShapes", m_GpuShapes },
+                     { "SlabCostKiB", 1 },
+                     { "RingKiB", 32 },
+                     { "HelperKiB", 16 },
+                     { "EdgePieceKiB", 4 },
+                     { "SharedMicroseconds", 0 },
+                     { "LearnsCrews", 0 },
+                     { "Crowd", isCrowded ? 1 : 3 } });
+  }
+
   /** Launches the kernels in a GPU's shapes, on buffers with no byte to spare. */
   void
   ShowKernels(const StandInDevice & device)
   {
-    OverrideTuning({ { "GpuShapes", 1 }, { "RoundsSizes", 0 }, { "HostFloodWords", 0 }, { "HostEdges", 0 } });
+    OverrideTuning({ { "GpuShapes", 1 }, { "RoundsSizes", 0 }, { "SmallWords", 0 }, { "HostEdges", 0 } });
     this->ExpectSame(device.name);
     AccelConfiguration::SetMemoryLimit(m_Ordeal.limitBytes);
     this->ExpectSame(device.name);
@@ -129,6 +137,21 @@ public:
       } while (m_Ordeal.isShared && m_Subject.getLastDevice() != list && ++updates < 100);
       EXPECT_TRUE(m_Subject.getLastDevice() == list || !m_Ordeal.isShared) << m_Subject.getLastDevice();
     }
+  }
+
+  void
+  LeaveOut(StandInDevice & full, const StandInDevice & able)
+  {
+    SCOPED_TRACE("on a list with a full device");
+    AccelConfiguration::SetMemoryLimit(0);
+    AccelConfiguration::ReleaseMemory();
+    full.freeBytes = 0;
+    for (const std::string & list : { full.name + ',' + able.name, able.name + ',' + full.name })
+    {
+      this->ExpectSame(list);
+      EXPECT_EQ(m_Subject.getLastDevice(), able.name);
+    }
+    full.Heal();
   }
 
   /** Fails calls of each kind that are spread from the first to the last. */
@@ -251,14 +274,20 @@ ExpectResilient(const OrdealSubject & subject, const Ordeal & ordeal)
     return;
   }
   trial.FailCompiles(first);
-  trial.LimitMemory(first);
+  if (ordeal.limitBytes != 0)
+  {
+    trial.LimitMemory(first);
+  }
   trial.Share(both);
+  trial.LeaveOut(first, second);
   trial.FailSteps(first.name, first, 0, 8);
   trial.FailSteps(first.name, first, ordeal.limitBytes, 4);
   if (ordeal.isShared)
   {
     trial.FailSteps(both, second, 0, 2);
   }
+  trial.SetCrowded(true);
+  trial.FailSteps(first.name, first, ordeal.limitBytes, 1);
 }
 
 } // namespace itk::accel::test

@@ -28,7 +28,7 @@ namespace itk::accel::test
 
 struct Ordeal
 {
-  /** Well below what the filter takes without a limit. */
+  /** Well below what the filter takes without a limit, or 0 if its work cannot be cut. */
   std::uint64_t limitBytes;
 
   /** How far a number may differ from that of a plain update. */

@@ -102,6 +102,9 @@ public:
       blocks.pop_back();
       doneWords += words;
       share.Finish(words);
+
+      // What made blocks fail, such as another thread's use of the memory, may have passed.
+      mostWords = std::max(mostWords, std::min(CountFittingWords(job), 2 * mostWords));
     }
   }
 

@@ -25,6 +25,13 @@ namespace itk::accel
 namespace
 {
 constexpr std::size_t MostRunsOfWord = 16;
+
+/** Some launches only make later ones quicker. On a small block they cost more than they save. */
+bool
+IsWorthShortcuts(const PlaneShape & shape)
+{
+  return std::int64_t{ shape.words } > Tuned("SmallWords", 16384);
+}
 } // namespace
 
 Hysteresis::Hysteresis(Job & job, const ImageView & image, const Box & words)
@@ -141,20 +148,26 @@ Hysteresis::FollowEdges()
 
   const DeviceMemoryPointer parents = m_Job.Allocate(this->CountNodes(*counter) * sizeof(UInt32));
   const std::int64_t        groups = groupsFor(m_Shape.words);
-  for (const char * kernel : { "LinkFirstContacts", "UniteOtherContacts" })
-  {
+  const auto                onWords = [&](const char * kernel) {
     m_Job.Launch(source, kernel, groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
-    if (kernel[0] == 'U' || m_Shape.words > Tuned("SmallWords", 16384) || Tuned("SmallFlattens", 0))
-      m_Job.Launch(source, "Flatten", groups, parents, counter);
+  };
+  onWords("LinkFirstContacts");
+  if (IsWorthShortcuts(m_Shape))
+  {
+    m_Job.Launch(source, "Flatten", groups, parents, counter);
   }
-  m_Job.Launch(source, "AcceptRuns", groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
+  onWords("UniteOtherContacts");
+  m_Job.Launch(source, "Flatten", groups, parents, counter);
+  onWords("AcceptRuns");
 }
 
 void
 Hysteresis::Follow()
 {
-  if (m_Shape.words > Tuned("SmallWords", 16384) || Tuned("SmallSettles", 0))
+  if (IsWorthShortcuts(m_Shape))
+  {
     this->SettleBlocks();
+  }
   this->FollowEdges();
 }
 
