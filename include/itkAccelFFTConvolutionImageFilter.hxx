@@ -105,10 +105,19 @@ AccelFFTConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage, TInterna
 {
   accel::VerifyKernelIsBuffered(this);
   const TInputImage * const input = this->GetInput();
+  const auto                fallback = [this] {
+    if constexpr (std::is_integral_v<typename TOutputImage::PixelType>)
+    {
+      this->ConvolveAndRoundOnHost();
+    }
+    else
+    {
+      Superclass::GenerateData();
+    }
+  };
   if constexpr (!RunsOnDevice)
   {
-    m_Executor.RunFallback(
-      "no device has this pixel type or dimension", accel::PortsOf(input), {}, [this] { Superclass::GenerateData(); });
+    m_Executor.RunFallback("no device has this pixel type or dimension", accel::PortsOf(input), {}, fallback);
   }
   else
   {
@@ -116,16 +125,6 @@ AccelFFTConvolutionImageFilter<TInputImage, TKernelImage, TOutputImage, TInterna
                                                   this->ComputeKernelScale(),
                                                   accel::DescribeBoundary(this->GetBoundaryCondition(), 1),
                                                   accel::ScalarTypeOf<TInternalPrecision>() };
-    const auto                          fallback = [this] {
-      if constexpr (std::is_integral_v<typename TOutputImage::PixelType>)
-      {
-        this->ConvolveAndRoundOnHost();
-      }
-      else
-      {
-        Superclass::GenerateData();
-      }
-    };
     accel::RunFFTConvolution(
       m_Executor, settings, m_Spectra, accel::PortOf(input), accel::PortOf(this->GetOutput()), fallback);
   }

@@ -128,10 +128,16 @@ ACCEL_DEVICE_SUITE(FFTConvolution, WithFallback(Devices()));
 TEST_P(FFTConvolution, EqualsSciPyOverSizesBoundariesAndRegions)
 {
   ACCEL_SKIP_WITHOUT_REFERENCE();
-  FixBlocks(GetParam(), { { "BlockX", 36 }, { "BlockY", 16 } });
   Random random(3);
-  for (int trial = 0; trial < 24; ++trial)
+  for (int trial = 0; trial < 30; ++trial)
   {
+    // The last trials take the library's way on a GPU too.
+    std::map<std::string, int> tuning{ { "BlockX", 36 }, { "BlockY", 16 } };
+    if (trial >= 24)
+    {
+      tuning["FusedFourier"] = 0;
+    }
+    FixBlocks(GetParam(), tuning);
     const auto        draw = [&](int most) { return static_cast<SizeValueType>(Draw(random, 1, most)); };
     const Size<2>     image{ draw(trial % 4 == 0 ? 5 : 130), draw(trial % 5 == 0 ? 3 : 70) };
     const Size<2>     kernel{ draw(24), draw(12) };
@@ -151,6 +157,13 @@ TEST_P(FFTConvolution, EqualsSciPyWithItsOwnChoiceOfBlocks)
   Case<PlaneFilter>({ 301, 203 }, { 31, 18 }).Check();
   Case<PlaneFilter>({ 2500, 1 }, { 700, 1 }).Check();
   Case<PlaneFilter>({ 301, 3 }, { 18, 1 }).Check();
+}
+
+TEST_P(FFTConvolution, EqualsSciPyWithLinesOfThreeStages)
+{
+  ACCEL_SKIP_WITHOUT_REFERENCE();
+  FixBlocks(GetParam(), { { "BlockX", 512 }, { "BlockY", 600 } });
+  Case<PlaneFilter>({ 450, 90 }, { 129, 40 }).Check();
 }
 
 TEST_P(FFTConvolution, RoundsAndSaturatesIntegers)
@@ -244,6 +257,19 @@ TEST_P(FFTConvolutionOnDevice, WorksInAsLittleMemoryAsItAsksFor)
     test.Check();
     EXPECT_LE(AccelConfiguration::GetStatistics().peakDeviceBytes, needed);
   }
+}
+
+TEST_P(FFTConvolutionOnDevice, KeepsWholeBlocksThatExceedTheUsualWorkspace)
+{
+  ACCEL_SKIP_WITHOUT_REFERENCE();
+  FixBlocks(GetParam(), { { "BlockX", 36 }, { "BlockY", 16 }, { "WorkspaceKiB", 1 } });
+  Case<PlaneFilter> test({ 6 * 32, 2 * 14 }, { 5, 3 });
+  test.Check();
+  AccelConfiguration::ResetStatistics();
+  test.Check();
+
+  // Each of the twelve blocks takes at most a gather, two transforms, a product and a scatter.
+  EXPECT_LE(AccelConfiguration::GetStatistics().kernelLaunches, 12U * 5);
 }
 
 TEST_P(FFTConvolutionOnDevice, IsResilient)

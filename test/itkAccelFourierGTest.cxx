@@ -20,6 +20,7 @@
 #include "Operations/Fourier/Fourier.h"
 #include "Operations/Fourier/KnownAnswer.h"
 #include "Runtime/DeviceRegistry.h"
+#include "Runtime/Tuning.h"
 #include "Support/DeviceTest.h"
 #include "Support/Images.h"
 
@@ -137,6 +138,17 @@ TEST_P(Fourier, TheCheckAllowsForTheRoundingOfALargeSignal)
 {
   Job job(FindDevice(GetParam().device), nullptr);
   EXPECT_NO_THROW(FourierTransform(job, { { 1 << 24, 1, 1, 1, 1, 1, 1, 1 }, 0b1 }, FourierDirection::Forward));
+}
+
+TEST_P(Fourier, APlanThatFailedItsCheckIsNeverUsed)
+{
+  Job        job(FindDevice(GetParam().device), nullptr);
+  const auto plan = [&] { FourierTransform(job, { { 14, 3, 1, 1, 1, 1, 1, 1 }, 0b1 }, FourierDirection::Forward); };
+  for (const int passes : { 0, 1 })
+  {
+    OverrideTuning({ { "PlansPass", passes } });
+    ExpectError(plan, { "wrong answer", "not used" });
+  }
 }
 
 TEST_P(Fourier, TheCheckNoticesAWrongDirectionAndOneWrongNumber)

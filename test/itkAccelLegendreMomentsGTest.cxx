@@ -94,6 +94,27 @@ TEST_P(LegendreMoments, FollowTheDefinitionInVolumes)
   ExpectDefinition(MakeFilter(volume, 2, Scope::Windows, { 2, 2, 0 }), random);
 }
 
+TEST_P(LegendreMoments, KeepTheirBoundAtOrder100)
+{
+  // The signs of P(50, 50) make that moment a hundred times as large as any pixel.
+  constexpr int side = 300;
+  const auto    signOf = [](int place) { return std::legendre(50, (2.0 * place + 1) / side - 1) > 0 ? 1 : -1; };
+  for (const int contrast : { 0, 1 })
+  {
+    const auto image = GenerateImage<VectorImage<double, 2>>(Size<2>{ side, side }, [&, i = -1]() mutable {
+      ++i;
+      return contrast != 0 ? signOf(i % side) * signOf(i / side) : 1;
+    });
+    const auto exact = AccelLegendreMomentsImageFilter<VectorImage<double, 2>, VectorImage<double, 2>>::New();
+    exact->SetInput(image);
+    exact->SetOrder(100);
+    const auto           expected = TakeOutput(exact);
+    const double * const moments = expected->GetBufferPointer();
+    const double         largest = *std::max_element(moments, moments + expected->GetVectorLength());
+    EXPECT_TRUE(HaveValuesWithin(TakeOutput(MakeFilter(image, 100)), expected, 3e-5 * largest));
+  }
+}
+
 TEST_P(LegendreMoments, DoNotDependOnResolutionOrMemory)
 {
   Random     random(3);

@@ -245,6 +245,31 @@ TEST_P(ZernikeBasis, FollowsTheDefinitionOnWindows)
     filter->SetSampling(disc > 0 ? Sampling::PixelCenters : Sampling::PixelAreas);
     ExpectDefinition(filter);
   }
+
+  filter->SetRadius({ 2, 3 });
+  filter->SetOrder(10);
+  filter->SetDiscRadius(0);
+  filter->SetNormalization(Normalization::Mass);
+  ExpectDefinition(filter);
+}
+
+TEST_P(ZernikeBasis, GivesTheSameFromBytesAndInDouble)
+{
+  Random     random(8);
+  const auto bytes = RandomImage<Image<std::uint8_t, 2>>(Size<2>{ 96, 100 }, random, 0, 255);
+  const auto floats =
+    GenerateImage<Floats>(Size<2>{ 96, 100 }, [next = bytes->GetBufferPointer()]() mutable { return *next++; });
+  for (const Scope scope : { Scope::Windows, Scope::Tiles })
+  {
+    const auto filter = AccelZernikeMomentsImageFilter<Image<std::uint8_t, 2>>::New();
+    filter->SetInput(bytes);
+    filter->SetForm(Form::Complex);
+    filter->SetScope(scope);
+    filter->SetTileSize(5);
+    filter->SetRadius(5);
+    const auto expected = TakeOutput(MakeFilter<Doubles>(floats, 8, scope, { 5, 5 }));
+    EXPECT_TRUE(HaveValuesWithin(TakeOutput(filter), expected, 255 * FloatTolerance));
+  }
 }
 
 TEST_P(ZernikeBasis, FollowsTheDefinitionOnTiles)

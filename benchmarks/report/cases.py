@@ -36,7 +36,11 @@ class Kind:
     def fit(self, lengths: Iterable[float]) -> Size:
         size = tuple(max(round(length), self.shortest) for length in lengths)
         # Stock ITK, which checks the transform, takes no prime factor above 5.
-        return tuple(next(n for n in count(length) if 30**20 % n == 0) for length in size) if self.workload == "fft" else size
+        return (
+            tuple(next(n for n in count(length) if 30**20 % n == 0) for length in size)
+            if self.workload == "fft"
+            else size
+        )
 
 
 def _convolution(random: Random) -> Kind:
@@ -45,13 +49,29 @@ def _convolution(random: Random) -> Kind:
     )
     taps = random.randint(2, {2: 25, 3: 9, 4: 5}[dimension])
     each = PIXEL_BYTES[suffix]
-    return Kind(f"convolution{taps}{suffix}", dimension, each, each, taps**dimension, bool(suffix), has_override=suffix == "-exact")
+    return Kind(
+        f"convolution{taps}{suffix}",
+        dimension,
+        each,
+        each,
+        taps**dimension,
+        bool(suffix),
+        has_override=suffix == "-exact",
+    )
 
 
 def _gaussian(random: Random) -> Kind:
     dimension, suffix = random.choice([2, 3]), random.choice(["", "-exact", "-int16"])
     taps, each = random.randrange(7, 50, 2), PIXEL_BYTES[suffix]
-    return Kind(f"gaussian{taps}{suffix}", dimension, each, each, taps * dimension * (2 if suffix else 1), bool(suffix), has_override=bool(suffix))
+    return Kind(
+        f"gaussian{taps}{suffix}",
+        dimension,
+        each,
+        each,
+        taps * dimension * (2 if suffix else 1),
+        bool(suffix),
+        has_override=bool(suffix),
+    )
 
 
 def _edges(random: Random) -> Kind:
@@ -106,7 +126,15 @@ def _coils(_: Random) -> Kind:
 
 
 FAMILIES: list[Callable[[Random], Kind]] = [
-    _convolution, _gaussian, _edges, _patterns, _pointwise, _fourier, _cooccurrence, _moments, _coils,
+    _convolution,
+    _gaussian,
+    _edges,
+    _patterns,
+    _pointwise,
+    _fourier,
+    _cooccurrence,
+    _moments,
+    _coils,
 ]
 
 

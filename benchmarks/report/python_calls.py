@@ -38,7 +38,9 @@ def _scope(kind: str, length: str, size: Size) -> dict[str, Any]:
 
 
 def _convolution(size: Size, taps: str, suffix: str) -> Call:
-    return Call("convolution", _noise(size, _type_of(suffix)), {"kernel_image": _kernel(size, taps), "exact": bool(suffix)})
+    return Call(
+        "convolution", _noise(size, _type_of(suffix)), {"kernel_image": _kernel(size, taps), "exact": bool(suffix)}
+    )
 
 
 def _gaussian(size: Size, taps: str, suffix: str) -> Call:
@@ -114,7 +116,9 @@ def time_function(run: Run, device: str, on_gpu: bool = False) -> float | None:
 
     if not hasattr(itk, "accel"):
         raise ImportError("itk-accel is not installed")
-    calls = (make(run.size, *m.groups()) for pattern, make in MAKERS.items() if (m := re.fullmatch(pattern, run.workload)))
+    calls = (
+        make(run.size, *m.groups()) for pattern, make in MAKERS.items() if (m := re.fullmatch(pattern, run.workload))
+    )
     if (call := next(calls, None)) is None:
         return None
     function = getattr(itk, f"accel_{call.filter}_image_filter")

@@ -24,6 +24,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -125,6 +126,13 @@ public:
   virtual void
   Launch(const Kernel & kernel, std::size_t groups, std::size_t threads, const std::vector<Argument> & arguments) = 0;
 
+  /** Lets a library add its kernels, through the native handle that it is given. */
+  virtual void
+  LaunchForeign(const std::function<void(void *)> & launch)
+  {
+    launch(this->GetNativeHandle());
+  }
+
   /** An event that is done when all commands so far are. */
   virtual EventPointer
   Record() = 0;
@@ -150,6 +158,7 @@ struct DeviceProperties : AccelDeviceInfo
   std::size_t  localMemoryBytes{ 0 };
   std::size_t  maximumArgumentBytes{ 0 };
   unsigned int computeUnits{ 1 };
+  int          maximumThreads{ 1024 };
   bool         canPinHostMemory{ false };
 };
 

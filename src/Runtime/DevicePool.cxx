@@ -35,14 +35,6 @@ namespace
 thread_local unsigned int workspacesOfThisThread = 0;
 
 thread_local DevicePool::Ceiling * ceilingOfThisThread = nullptr;
-
-std::size_t
-RoundedTotal(const std::vector<std::size_t> & sizes)
-{
-  return std::accumulate(sizes.begin(), sizes.end(), std::size_t{ 0 }, [](std::size_t total, std::size_t bytes) {
-    return total + DevicePool::RoundedSize(bytes);
-  });
-}
 } // namespace
 
 DevicePool::Workspace::Workspace(DevicePool & pool, const std::vector<std::size_t> & sizes)
@@ -109,6 +101,14 @@ DevicePool::RoundedSize(std::size_t bytes)
     step *= 2;
   }
   return (bytes + step - 1) / step * step;
+}
+
+std::size_t
+DevicePool::RoundedTotal(const std::vector<std::size_t> & sizes)
+{
+  return std::accumulate(sizes.begin(), sizes.end(), std::size_t{ 0 }, [](std::size_t total, std::size_t bytes) {
+    return total + RoundedSize(bytes);
+  });
 }
 
 std::size_t

@@ -112,6 +112,9 @@ public:
   static std::size_t
   RoundedSize(std::size_t bytes);
 
+  static std::size_t
+  RoundedTotal(const std::vector<std::size_t> & sizes);
+
   std::size_t
   GetLimit() const;
 

@@ -17,6 +17,8 @@
  *=========================================================================*/
 #include "Runtime/KeptMemory.h"
 
+#include "Runtime/DeviceContext.h"
+
 #include <map>
 #include <utility>
 
@@ -47,7 +49,15 @@ KeptMemory::Exchange(DeviceMemoryPointer memory)
   const auto            old = registry.kept.extract(this);
   if (memory)
   {
-    registry.kept.emplace(this, std::move(memory));
+    std::size_t bytes = memory->bytes;
+    for (const auto & [owner, other] : registry.kept)
+    {
+      bytes += other->context == memory->context ? other->bytes : 0;
+    }
+    if (bytes <= memory->context->GetPool().GetLimit() / 8)
+    {
+      registry.kept.emplace(this, std::move(memory));
+    }
   }
   return old ? old.mapped() : nullptr;
 }

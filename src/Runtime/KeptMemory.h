@@ -23,7 +23,8 @@
 namespace itk::accel
 {
 
-/** Device memory whose contents a filter keeps between updates, and can compute again. */
+/** Device memory whose contents a filter keeps between updates, and can compute again.
+ * All filters together keep at most an eighth of the memory limit. */
 class KeptMemory
 {
 public:

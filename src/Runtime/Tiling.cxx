@@ -33,9 +33,6 @@ namespace
 /** With fewer pixels a tile, an image would take minutes. That limit is better reported as too small. */
 constexpr std::int64_t SmallestTilePixels = 256;
 
-/** Larger tiles are no faster, and would take memory from other users of the device. */
-constexpr std::size_t MostWorkspaceBytes = std::size_t{ 4 } << 30;
-
 class Planner
 {
 public:
@@ -120,7 +117,9 @@ public:
       const std::int64_t granule =
         m_Granule[axis] > 1 && tile[axis] > m_Granule[axis] ? m_Granule[axis] : (tile[axis] > 64 ? 32 : 1);
       const std::int64_t half = DivideRoundingUp(tile[axis], 2 * granule) * granule;
-      const double       growth = costPerPixel(half) / costPerPixel(tile[axis]);
+      // The kernels compute a whole granule for each half.
+      const double waste = tile[axis] <= m_Granule[axis] ? 2.0 : 1.0;
+      const double growth = waste * costPerPixel(half) / costPerPixel(tile[axis]);
       if (tile[axis] > 1 && growth < bestGrowth)
       {
         bestGrowth = growth;
@@ -129,6 +128,20 @@ public:
       }
     }
     return best;
+  }
+
+  /** Larger tiles are no faster, and take memory from other users of the device. What one granule needs is spared. */
+  bool
+  IsWasteful(const Tiling & tiling) const
+  {
+    Extent granule = tiling.tile;
+    for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+    {
+      granule[axis] = std::min(granule[axis], m_Granule[axis]);
+    }
+    const std::size_t mostBytes = Tuned("WorkspaceKiB", 4 << 20) * std::size_t{ 1024 };
+    const std::size_t bytes = DevicePool::RoundedTotal(tiling.bufferBytes);
+    return bytes > mostBytes && bytes > mostBytes + DevicePool::RoundedTotal(this->Plan(granule).bufferBytes);
   }
 
   /** Whether the first slab waits for so much of the upload, as in a thin volume, that smaller tiles are quicker. */
@@ -215,17 +228,14 @@ PlanTiling(const Job &            job,
   }
   for (;;)
   {
-    Tiling      tiling = planner.Plan(tile);
-    std::size_t totalBytes = 0;
-    bool        canAllocate = true;
-    for (const std::size_t bytes : tiling.bufferBytes)
-    {
-      totalBytes += DevicePool::RoundedSize(bytes);
-      canAllocate = canAllocate && DevicePool::RoundedSize(bytes) <= job.GetProperties().maximumAllocationBytes;
-    }
-    const bool                  fits = canAllocate && totalBytes <= budgetBytes;
+    Tiling            tiling = planner.Plan(tile);
+    const std::size_t totalBytes = DevicePool::RoundedTotal(tiling.bufferBytes);
+    const bool canAllocate = std::all_of(tiling.bufferBytes.begin(), tiling.bufferBytes.end(), [&](std::size_t bytes) {
+      return DevicePool::RoundedSize(bytes) <= job.GetProperties().maximumAllocationBytes;
+    });
+    const bool fits = canAllocate && totalBytes <= budgetBytes;
     const std::optional<Extent> smaller = planner.Halve(tile);
-    if (fits && (!smaller || (totalBytes <= MostWorkspaceBytes && !planner.OverlapsPoorly(tiling, *smaller))))
+    if (fits && (!smaller || (!planner.IsWasteful(tiling) && !planner.OverlapsPoorly(tiling, *smaller))))
     {
       return tiling;
     }
@@ -237,6 +247,17 @@ PlanTiling(const Job &            job,
     }
     tile = *smaller;
   }
+}
+
+Extent
+PatchSizeOf(const Halo & halo)
+{
+  Extent size = halo.block;
+  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
+  {
+    size[axis] += 2 * halo.radius[axis];
+  }
+  return size;
 }
 
 Box

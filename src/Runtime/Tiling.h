@@ -80,6 +80,10 @@ Accel_EXPORT std::int64_t
 Accel_EXPORT Box
 GetPart(const Box & box, const Extent & partSize, std::int64_t number);
 
+/** The input pixels that one output pixel depends on. */
+Extent
+PatchSizeOf(const Halo & halo);
+
 } // namespace itk::accel
 
 #endif

@@ -212,11 +212,12 @@ WithinFreeMemory(DevicePool & pool, const std::function<bool()> & attempt)
       }
       if (!ceiling.Lower())
       {
-        accelThrowAs(DeviceMemoryError, "The device does not have ",
-                   ceiling.GetRefusedBytes(),
-                   " bytes free, and the work does not fit in less. Free the memory that other programs or libraries "
-                   "hold, or choose another device. In the last attempt: ",
-                   error.GetDescription());
+        accelThrowAs(DeviceMemoryError,
+                     "The device does not have ",
+                     ceiling.GetRefusedBytes(),
+                     " bytes free, and the work does not fit in less. Free the memory that other programs or libraries "
+                     "hold, or choose another device. In the last attempt: ",
+                     error.GetDescription());
       }
     }
   }
@@ -414,7 +415,8 @@ Executor::Run(Operation & operation, Ports inputs, const Ports & outputs, const 
     try
     {
       const auto attempt = [&](Job & job) { return RunOnDevice(job, operation, images, outputs, requests); };
-      return RunOnChoice(choice, holder == nullptr, m_Filter, m_LastDevice, attempt) ? ", and left its output there" : "";
+      return RunOnChoice(choice, holder == nullptr, m_Filter, m_LastDevice, attempt) ? ", and left its output there"
+                                                                                     : "";
     }
     catch (const Error & error)
     {

@@ -54,7 +54,8 @@ public:
     AccelConfiguration::SetMemoryLimit(0);
   }
 
-  /** Small images get the slabs, rings and helpers of large ones. In a crowd, others seem to update at the same time. */
+  /** Small images get the slabs, rings and helpers of large ones. In a crowd, others seem to update at the same time.
+   */
   void
   SetCrowded(bool isCrowded) const
   {

@@ -200,6 +200,13 @@ public:
     Pass(device, Step::Await);
   }
 
+  void
+  LaunchForeign(const std::function<void(void *)> & launch) override
+  {
+    Pass(device, Step::Launch);
+    real->LaunchForeign(launch);
+  }
+
   void *
   GetNativeHandle() const override
   {

@@ -43,8 +43,10 @@ def _convolution(table: Table, size: Size, taps: int, suffix: str = "") -> Row:
             table, f"{title}, CPU device", Run(name, size, "host", "cpu"), None, {"ITK": stock(name, size)}, {"ITK": 2}
         )
     peers = _cupy(table, partial(checked_convolution, size, taps, "float32", True))
-    work = Work(4 * pixels(size), 4 * pixels(size))
-    return Row(table, title, Run(name, size, _mode(table)), work, peers, {} if suffix else dict.fromkeys(peers, 2))
+    targets: dict[str, float] = {} if suffix else dict.fromkeys(peers, 2)
+    if table == Table.RESIDENT and not suffix:
+        peers["Accel without fused transforms"] = Run(name, size, "resident FusedFourier=0")
+    return Row(table, title, Run(name, size, _mode(table)), Work(4 * pixels(size), 4 * pixels(size)), peers, targets)
 
 
 def _transform(table: Table, size: Size) -> Row:

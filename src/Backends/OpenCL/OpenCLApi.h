@@ -58,6 +58,7 @@ constexpr Count DeviceMaximumAllocation = 0x1010;
 constexpr Count DeviceMaximumParameterSize = 0x1017;
 constexpr Count DeviceSingleConfiguration = 0x101B;
 constexpr Count DeviceGlobalMemory = 0x101F;
+constexpr Count DeviceMaximumThreads = 0x1004;
 constexpr Count DeviceLocalMemory = 0x1023;
 constexpr Count DeviceAvailable = 0x1027;
 constexpr Count DeviceCompilerAvailable = 0x1028;

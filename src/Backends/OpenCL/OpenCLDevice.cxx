@@ -184,6 +184,7 @@ public:
     m_Properties.localMemoryBytes = this->Get<std::uint64_t>(DeviceLocalMemory);
     m_Properties.maximumArgumentBytes = this->Get<Size>(DeviceMaximumParameterSize);
     m_Properties.computeUnits = std::max<Count>(this->Get<Count>(DeviceComputeUnits), 1);
+    m_Properties.maximumThreads = static_cast<int>(this->Get<Size>(DeviceMaximumThreads));
     m_Properties.hasDouble = this->Get<Flags>(DeviceDoubleConfiguration) != 0;
   }
 

@@ -148,19 +148,18 @@ public:
             "set a kernel's argument");
     }
     const Size items = groups * threads;
-    Turn &     turn = GetTurn();
-    const auto turnLock = m_TakesTurns ? std::unique_lock(turn.mutex) : std::unique_lock<std::mutex>();
-    if (m_TakesTurns && turn.end && turn.queue != this)
-    {
-      std::exchange(turn.end, nullptr)->Wait();
-    }
-    this->Enqueue(
-      "launch a kernel", GetApi().EnqueueNDRangeKernel, own.handle.get(), Count{ 1 }, nullptr, &items, &threads);
-    if (m_TakesTurns)
-    {
-      turn.queue = this;
-      turn.end = m_Last;
-    }
+    this->InTurn([&] {
+      this->Enqueue(
+        "launch a kernel", GetApi().EnqueueNDRangeKernel, own.handle.get(), Count{ 1 }, nullptr, &items, &threads);
+    });
+  }
+
+  void
+  LaunchForeign(const std::function<void(void *)> & launch) override
+  {
+    // The queue holds its waits back for its own next command.
+    this->Record();
+    this->InTurn([&] { launch(this->GetNativeHandle()); });
   }
 
   EventPointer
@@ -206,6 +205,26 @@ public:
 
 private:
   static constexpr std::size_t MostAwaited = 16;
+
+  template <typename TLaunch>
+  void
+  InTurn(const TLaunch & launch)
+  {
+    if (!m_TakesTurns)
+    {
+      launch();
+      return;
+    }
+    Turn &                turn = GetTurn();
+    const std::lock_guard lock(turn.mutex);
+    if (turn.end && turn.queue != this)
+    {
+      std::exchange(turn.end, nullptr)->Wait();
+    }
+    launch();
+    turn.queue = this;
+    turn.end = this->Record();
+  }
 
   template <typename TCommand, typename... TArguments>
   void

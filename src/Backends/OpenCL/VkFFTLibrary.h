@@ -48,7 +48,7 @@ using cl_kernel = itk::accel::opencl::KernelHandle;
 #define CL_SUCCESS itk::accel::opencl::Success
 #define CL_DEVICE_VENDOR_ID itk::accel::opencl::DeviceVendorId
 #define CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS 0x1003
-#define CL_DEVICE_MAX_WORK_GROUP_SIZE 0x1004
+#define CL_DEVICE_MAX_WORK_GROUP_SIZE itk::accel::opencl::DeviceMaximumThreads
 #define CL_DEVICE_MAX_WORK_ITEM_SIZES 0x1005
 #define CL_DEVICE_LOCAL_MEM_SIZE itk::accel::opencl::DeviceLocalMemory
 #define CL_MEM_READ_WRITE itk::accel::opencl::MemoryReadWrite

@@ -120,17 +120,17 @@ public:
       queue.Copy(to, from, m_Bytes);
     }
 
-    // A queue holds its waits back for its own next command.
-    queue.Record();
-    auto * handle = static_cast<CommandQueue>(queue.GetNativeHandle());
     m_Data = static_cast<Memory>(to.GetNativeHandle());
     m_Scratch = scratch != nullptr ? static_cast<Memory>(scratch->GetNativeHandle()) : nullptr;
 
-    VkFFTLaunchParams launch{};
-    launch.commandQueue = &handle;
-    launch.buffer = &m_Data;
-    launch.tempBuffer = &m_Scratch;
-    CheckVkFFT(VkFFTAppend(m_Application.get(), m_IsInverse ? 1 : -1, &launch), "run a transform");
+    queue.LaunchForeign([this](void * nativeQueue) {
+      auto *            handle = static_cast<CommandQueue>(nativeQueue);
+      VkFFTLaunchParams launch{};
+      launch.commandQueue = &handle;
+      launch.buffer = &m_Data;
+      launch.tempBuffer = &m_Scratch;
+      CheckVkFFT(VkFFTAppend(m_Application.get(), m_IsInverse ? 1 : -1, &launch), "run a transform");
+    });
   }
 
 private:

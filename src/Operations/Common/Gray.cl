@@ -18,4 +18,6 @@
 // The grey value of an RGB or RGBA pixel, in its own units: 0.2125 R + 0.7154 G + 0.0721 B.
 // In this form a neutral pixel keeps its value exactly.
 #define GRAY_OF(Real, red, green, blue) \
-  fma((Real)0.2125F, (Real)(red) - (Real)(green), fma((Real)0.0721F, (Real)(blue) - (Real)(green), (Real)(green)))
+  fma((Real)2125 / 10000,               \
+      (Real)(red) - (Real)(green),      \
+      fma((Real)721 / 10000, (Real)(blue) - (Real)(green), (Real)(green)))

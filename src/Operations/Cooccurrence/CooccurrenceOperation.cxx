@@ -15,6 +15,7 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Operations/Common/OutputSize.h"
 #include "Operations/Common/ScalarRange.h"
 #include "Operations/Cooccurrence/CooccurrenceStages.h"
 #include "Runtime/Transfer.h"
@@ -51,6 +52,7 @@ public:
   Demands
   GetDemands(const Images & images) const override
   {
+    VerifyOutputSize(images.outputs.front(), "Select fewer Features");
     Demands demands;
     demands.needsDouble = images.outputs.front().type == ScalarType::Float64 || !FitsFloat(images.inputs.front().type);
     return demands;

@@ -18,6 +18,7 @@
 #include "Operations/Common/EnumNames.h"
 #include "Operations/Cooccurrence/PairPlan.h"
 #include "Runtime/Error.h"
+#include "Runtime/Tiling.h"
 
 #include <set>
 
@@ -175,13 +176,7 @@ CooccurrenceSettings::GetHalo(const Box & whole) const
 Extent
 CooccurrenceSettings::GetExtent(const Box & whole) const
 {
-  const Halo halo = this->GetHalo(whole);
-  Extent     extent{};
-  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
-  {
-    extent[axis] = halo.block[axis] + 2 * halo.radius[axis];
-  }
-  return extent;
+  return PatchSizeOf(this->GetHalo(whole));
 }
 
 bool

@@ -24,7 +24,6 @@
 namespace itk::accel
 {
 
-using UInt32 = std::uint32_t;
 using UInt64 = std::uint64_t;
 #include "Operations/Cooccurrence/PairPlan.cl"
 

@@ -159,7 +159,8 @@ ReadChange(ACCEL_LOCAL const UInt32 * words)
 // Each matrix has linesEach lines, which is at least OWN_LINES * THREADS. The result has x fastest, and the matrix
 // slowest.
 ACCEL_KERNEL
-SumWindowCells(ACCEL_GLOBAL const UInt32 * ACCEL_RESTRICT   cells,
+SumWindowCells(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT   bins,
+               ACCEL_GLOBAL const UInt32 * ACCEL_RESTRICT   cells,
                ACCEL_GLOBAL const PairLine * ACCEL_RESTRICT lines,
                ACCEL_GLOBAL const UInt64 * ACCEL_RESTRICT   gains,
                ACCEL_GLOBAL CellSums * ACCEL_RESTRICT       result,
@@ -171,13 +172,29 @@ SumWindowCells(ACCEL_GLOBAL const UInt32 * ACCEL_RESTRICT   cells,
 {
   ACCEL_SHARED UInt32 table[TABLE_WORDS];
   ACCEL_SHARED UInt32 changes[MOST_STEPS + BATCH][2][CHANGE_WORDS];
+  ACCEL_SHARED UInt32 rowsInMask;
 
   UInt32      matrix = GroupIndex();
   const Int32 x = TakeDigit(&matrix, plan.size[0]);
   const Int32 top = TakeDigit(&matrix, strips) * stripRows;
   const Int32 z = TakeDigit(&matrix, plan.size[2]);
-  const Int32 rows = min(stripRows, plan.size[1] - top);
-  Strip       strip;
+  Int32       rows = min(stripRows, plan.size[1] - top);
+
+  // A strip outside the mask takes a single step, and has no result.
+  if (ThreadIndex() == 0)
+  {
+    rowsInMask = 0;
+  }
+  Barrier();
+  bins += x + plan.margin[0] + (top + plan.margin[1]) * plan.stride[1] + (z + plan.margin[2]) * plan.stride[2];
+  for (Int32 row = ThreadIndex(); row < rows; row += THREADS)
+  {
+    AddToWord(&rowsInMask, bins[row * plan.stride[1]] != OUT_OF_MASK);
+  }
+  Barrier();
+  rows = rowsInMask != 0 ? rows : 0;
+
+  Strip strip;
   ACCEL_UNROLL
   for (Int32 axis = 0; axis < 3; ++axis)
   {
@@ -185,7 +202,7 @@ SumWindowCells(ACCEL_GLOBAL const UInt32 * ACCEL_RESTRICT   cells,
   }
   strip.corner = x * strip.stride[0] + top * strip.stride[1] + z * strip.stride[2];
   strip.height = plan.extent[1];
-  strip.steps = rows + strip.height - 1;
+  strip.steps = rows != 0 ? rows + strip.height - 1 : 1;
 
   lines += matrix * linesEach;
   PairLine ownLines[OWN_LINES];

@@ -66,6 +66,7 @@ DescribeWindows(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT     bins,
 {
   ACCEL_SHARED UInt32 closeness[256];
   ACCEL_SHARED Int64  places[THREADS];
+  ACCEL_SHARED UInt8  areInMask[THREADS];
   ACCEL_SHARED union
   {
     PairSums layers[THREADS];
@@ -85,8 +86,16 @@ DescribeWindows(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT     bins,
   const bool hasWindow = thread < windows && x < plan.size[0] && y < plan.size[1];
   const bool isInMask = hasWindow && bins[center] != OUT_OF_MASK;
   places[thread] = hasWindow ? target.offset + x * target.stride[0] + y * target.stride[1] + z * target.stride[2] : -1;
+  areInMask[thread] = isInMask;
   TabulateCloseness(closeness, binCount);
   Barrier();
+
+  // Only windows in the mask need their layers.
+  bool isCovered = false;
+  for (Int32 window = thread; !isCovered && window > max(thread - plan.extent[0], -1); --window)
+  {
+    isCovered = areInMask[window];
+  }
 
   Features features = { { 0 } };
   PairSums sums = { 0 };
@@ -99,7 +108,7 @@ DescribeWindows(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT     bins,
     PairSums    layer = { 0 };
     for (; next < matrixEnd && abs(offsets[next].along[0]) == width; ++next)
     {
-      if (place + width < end)
+      if (isCovered && place + width < end)
       {
         AddLayer(&layer, bins, &plan, offsets[next], closeness);
       }

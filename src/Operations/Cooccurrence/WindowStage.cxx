@@ -179,6 +179,7 @@ private:
     job.Launch(*m_CellProgram,
                "SumWindowCells",
                groups,
+               piece.bins,
                piece.perBin,
                m_Lines,
                m_Gains,

@@ -210,13 +210,14 @@ private:
     return DevicePool::RoundedSize(Box{ {}, size }.Pixels() * m_NumberBytes);
   }
 
-  /** The kernel, its spectrum, a pair of blocks, the library's scratch, and two tiles of a block each. */
+  /** The kernel, its spectrum, a pair of blocks, any library's scratch, and two tiles of a block each. */
   std::size_t
   GetNeededBytes(const Extent & size) const
   {
     constexpr std::size_t tableBytes = 2048;
     const std::size_t     tileBytes = Box{ {}, size }.Pixels() * m_StagedPixelBytes;
-    return m_KernelBytes + 3 * this->GetBlockBytes(size) + 2 * (tileBytes + tileBytes / 16) + tableBytes;
+    return m_KernelBytes + (m_IsFused ? 2 : 3) * this->GetBlockBytes(size) + 2 * (tileBytes + tileBytes / 16) +
+           tableBytes;
   }
 
   /** The time of a transform along an axis, in passes over the memory. */

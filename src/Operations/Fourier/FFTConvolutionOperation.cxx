@@ -88,7 +88,7 @@ public:
     if (m_Spectrum.memory)
     {
       job.Use(m_Spectrum.memory);
-      this->KeepSpectrum(job);
+      m_Spectra.Keep(m_Spectrum);
       return;
     }
     m_Spectrum.memory = job.Allocate(this->GetBlockBytes());
@@ -158,17 +158,7 @@ private:
     slab.inputs = { std::exchange(m_NewKernel, {}) };
     m_Convolver->Transform(job, slab, grid);
     job.GetLane().compute->Copy(*m_Spectrum.memory->buffer, *slab.scratch[0]->buffer, this->GetBlockBytes());
-    this->KeepSpectrum(job);
-  }
-
-  /** A spectrum that would crowd other filters out of the memory limit is computed again instead. */
-  void
-  KeepSpectrum(const Job & job)
-  {
-    if (m_Spectrum.memory->bytes <= job.GetContext().GetPool().GetLimit() / 8)
-    {
-      m_Spectra.Keep(m_Spectrum);
-    }
+    m_Spectra.Keep(m_Spectrum);
   }
 
   const FFTConvolutionSettings & m_Settings;

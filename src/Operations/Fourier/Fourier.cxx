@@ -20,6 +20,7 @@
 #include "Operations/Fourier/KnownAnswer.h"
 #include "Runtime/Counters.h"
 #include "Runtime/Error.h"
+#include "Runtime/Tuning.h"
 
 #include <algorithm>
 #include <list>
@@ -151,11 +152,11 @@ FourierTransform::FourierTransform(Job &                       job,
   const FourierProblem problem = ProblemOf(shape, direction);
   if (!getVerdict().has_value())
   {
-    const Job::MemoryScope scope(job);
+    const Job::MemoryScope    scope(job);
     const DeviceMemoryPointer data = spare ? spare : job.Allocate(m_Bytes);
-    const bool isRight = GivesKnownAnswer(job, problem, data, [&] { this->Run(job, data, data); });
-    const std::lock_guard lock(m_Shared->mutex);
-    m_Shared->isRight = isRight && m_Shared->isRight != false;
+    const bool                isRight = GivesKnownAnswer(job, problem, data, [&] { this->Run(job, data, data); });
+    const std::lock_guard     lock(m_Shared->mutex);
+    m_Shared->isRight = isRight && Tuned("PlansPass", 1) != 0 && m_Shared->isRight != false;
   }
   if (getVerdict() == false)
   {
@@ -186,8 +187,9 @@ FourierTransform::Run(Job &                       job,
     }
     return;
   }
-  const Job::MemoryScope scope(job);
-  const DeviceMemoryPointer room = scratch || this->GetScratchBytes() == 0 ? scratch : job.Allocate(this->GetScratchBytes());
+  const Job::MemoryScope    scope(job);
+  const DeviceMemoryPointer room =
+    scratch || this->GetScratchBytes() == 0 ? scratch : job.Allocate(this->GetScratchBytes());
   const std::lock_guard lock(m_Shared->mutex);
   m_Shared->plan->Run(queue, *from->buffer, *to->buffer, room ? room->buffer.get() : nullptr);
   ++counters.kernelLaunches;

@@ -80,8 +80,7 @@ private:
     const bool        isRow = axis.number == 0;
     const bool        goesBack = (ways & Back) != 0;
     const int         threads = isRow ? Tuned("RowThreads", 288) : Tuned("ColumnThreads", 512);
-    const int         lines =
-      axis.fourier.FitLines(threads, std::min<std::size_t>(job.GetProperties().localMemoryBytes, 47 << 10));
+    const int         lines = axis.fourier.FitLines(threads, job.GetProperties());
 
     ProgramSource source = axis.fourier.MakeSource("FusedOverlapSave.cl", lines, isRow);
     source.Define("AXIS", axis.number).Define("FORWARD", (ways & Forward) != 0).Define("BACK", goesBack);

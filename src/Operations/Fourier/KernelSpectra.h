@@ -53,7 +53,7 @@ public:
   Take(const DeviceContext & device)
   {
     const std::lock_guard lock(m_Mutex);
-    Entry & entry = m_Spectra[&device];
+    Entry &               entry = m_Spectra[&device];
     return { entry.blockSize, entry.memory.Exchange(nullptr) };
   }
 
@@ -61,7 +61,7 @@ public:
   Keep(const Spectrum & spectrum)
   {
     const std::lock_guard lock(m_Mutex);
-    Entry & entry = m_Spectra[spectrum.memory->context];
+    Entry &               entry = m_Spectra[spectrum.memory->context];
     entry.blockSize = spectrum.blockSize;
     entry.memory.Exchange(spectrum.memory);
   }
@@ -69,7 +69,7 @@ public:
 private:
   struct Entry
   {
-    Extent blockSize{};
+    Extent     blockSize{};
     KeptMemory memory;
   };
 
@@ -79,9 +79,9 @@ private:
     return { static_cast<const char *>(kernel.host), kernel.Bytes() };
   }
 
-  const Extent                              m_Size;
-  const std::string                         m_Pixels;
-  std::mutex                                m_Mutex;
+  const Extent                           m_Size;
+  const std::string                      m_Pixels;
+  std::mutex                             m_Mutex;
   std::map<const DeviceContext *, Entry> m_Spectra;
 };
 

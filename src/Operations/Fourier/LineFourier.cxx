@@ -78,9 +78,11 @@ LineFourier::GetPitch() const
 }
 
 int
-LineFourier::FitLines(int mostThreads, std::size_t localBytes) const
+LineFourier::FitLines(int wantedThreads, const DeviceProperties & device) const
 {
-  const auto fits = [&](int lines) {
+  const int         mostThreads = std::min(wantedThreads, device.maximumThreads);
+  const std::size_t localBytes = std::min<std::size_t>(device.localMemoryBytes, 47 << 10);
+  const auto        fits = [&](int lines) {
     const std::size_t slots = this->GetLength() + lines * this->GetPitch();
     return lines * this->GetThreadsPerLine() <= mostThreads && slots * sizeof(std::complex<float>) <= localBytes;
   };

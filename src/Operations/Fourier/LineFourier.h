@@ -18,6 +18,7 @@
 #ifndef AccelLineFourier_h
 #define AccelLineFourier_h
 
+#include "Runtime/Device.h"
 #include "Runtime/ProgramSource.h"
 
 #include <optional>
@@ -47,7 +48,7 @@ public:
 
   /** The most lines, a power of two, of which a work-group fits these limits. At least 1. */
   int
-  FitLines(int mostThreads, std::size_t localBytes) const;
+  FitLines(int wantedThreads, const DeviceProperties & device) const;
 
   /** A program whose file includes LineFourier.cl. A line is contiguous if its points are neighbours in memory. */
   ProgramSource

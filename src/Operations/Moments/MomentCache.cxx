@@ -26,7 +26,6 @@ namespace itk::accel
 {
 namespace
 {
-constexpr std::size_t MostKeptBytes = std::size_t{ 32 } << 20;
 constexpr std::size_t MostSharedPlans = 4;
 
 using TablesPointer = std::shared_ptr<const MomentTables>;
@@ -64,7 +63,7 @@ FindOrMake(const std::string & key, const MomentCache::Make & make)
   }
   const std::shared_ptr<MomentTables> made = make();
   made->key = key;
-  if (BytesOf(*made) <= MostKeptBytes)
+  if (BytesOf(*made) <= MomentCache::MostKeptBytes)
   {
     const std::lock_guard lock(mutex);
     recent.push_front(made);
@@ -82,16 +81,18 @@ MomentCache::Find(const MomentTask & task, const std::string & variant, const Ma
   {
     return m_Plan;
   }
-  *this = {};
+  m_Plan = nullptr;
+  m_Integers.Exchange(nullptr);
+  m_Reals.Exchange(nullptr);
   return FindOrMake(key, make);
 }
 
 DeviceTables
 MomentCache::Load(Job & job, const TablesPointer & plan)
 {
-  const bool   isLoaded = std::exchange(m_Plan, nullptr) == plan && m_Tables.reals->context == &job.GetContext();
-  DeviceTables tables = std::exchange(m_Tables, {});
-  if (isLoaded)
+  DeviceTables tables{ m_Integers.Exchange(nullptr), m_Reals.Exchange(nullptr) };
+  if (std::exchange(m_Plan, nullptr) == plan && tables.integers && tables.reals &&
+      tables.reals->context == &job.GetContext())
   {
     job.Use(tables.integers);
     job.Use(tables.reals);
@@ -103,7 +104,8 @@ MomentCache::Load(Job & job, const TablesPointer & plan)
   if (BytesOf(*plan) <= std::min(MostKeptBytes, job.GetContext().GetPool().GetLimit() / 256))
   {
     m_Plan = plan;
-    m_Tables = tables;
+    m_Integers.Exchange(tables.integers);
+    m_Reals.Exchange(tables.reals);
   }
   return tables;
 }

@@ -19,6 +19,7 @@
 #define AccelMomentCache_h
 
 #include "Operations/Moments/Patches.h"
+#include "Runtime/KeptMemory.h"
 
 namespace itk::accel
 {
@@ -46,6 +47,9 @@ struct DeviceTables
 class MomentCache
 {
 public:
+  /** A larger plan is made again for each update. */
+  static constexpr std::size_t MostKeptBytes = std::size_t{ 32 } << 20;
+
   using Make = std::function<std::shared_ptr<MomentTables>()>;
 
   /** `variant` tells apart the plans that `make` could give for one task. */
@@ -57,7 +61,8 @@ public:
 
 private:
   std::shared_ptr<const MomentTables> m_Plan;
-  DeviceTables                        m_Tables;
+  KeptMemory                          m_Integers;
+  KeptMemory                          m_Reals;
 };
 
 /** Works through the slabs of a task by a plan. */

@@ -18,10 +18,8 @@
 #ifndef AccelMomentOperation_h
 #define AccelMomentOperation_h
 
+#include "Operations/Common/OutputSize.h"
 #include "Operations/Moments/MomentCache.h"
-#include "Runtime/Error.h"
-
-#include <numeric>
 
 namespace itk::accel
 {
@@ -38,14 +36,8 @@ public:
   Demands
   GetDemands(const Images & images) const override
   {
-    // This is the last moment before the output is allocated.
-    constexpr double  mostValues = std::int64_t{ 1 } << 34;
     const ImageView & output = images.outputs.front();
-    const Extent &    size = output.buffered.size;
-    if (std::accumulate(size.begin(), size.end(), 1.0 * output.components, std::multiplies()) > mostValues)
-    {
-      accelThrow("The output would have over 2^34 values. Lower the Order, or request or stream smaller regions.");
-    }
+    VerifyOutputSize(output, "Lower the Order");
     Demands demands;
     demands.needsDouble = images.inputs.front().type == ScalarType::Float64 || output.type == ScalarType::Float64;
     return demands;

@@ -53,9 +53,10 @@ private:
       return m_Task.IsZernike();
     }
     const std::int64_t weights = CountWeights(m_Task.settings, m_Task.halo.block);
-    return m_Task.settings.centerOffset == std::array<double, 2>{} && weights <= MostWeights &&
-           output.whole.Pixels() * m_Task.channels >= Tuned("BasisPatches", 256) &&
-           2 * weights * SizeOf(m_Task.real) <= job.GetContext().GetPool().GetLimit() / 8;
+    const std::size_t  mostBytes = std::min(MomentCache::MostKeptBytes, job.GetContext().GetPool().GetLimit() / 8);
+    return m_Task.settings.centerOffset == std::array<double, 2>{} && 2 * weights * SizeOf(m_Task.real) <= mostBytes &&
+           output.whole.Pixels() * m_Task.channels >=
+             std::max<std::int64_t>(256, weights / Tuned("WeightsOfPatch", 4096));
   }
 };
 } // namespace

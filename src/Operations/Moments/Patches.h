@@ -22,23 +22,13 @@
 
 #include "Runtime/KernelArguments.h"
 #include "Runtime/Operation.h"
+#include "Runtime/Tiling.h"
 #include "itkAccelMomentsOperation.h"
 
 namespace itk::accel
 {
 
 #include "Operations/Moments/MomentGrid.cl"
-
-inline Extent
-PatchSizeOf(const Halo & halo)
-{
-  Extent size = halo.block;
-  for (unsigned int axis = 0; axis < MaximumDimension; ++axis)
-  {
-    size[axis] += 2 * halo.radius[axis];
-  }
-  return size;
-}
 
 /** The index of a patch's first pixel, which may lie outside the image. */
 inline std::int64_t

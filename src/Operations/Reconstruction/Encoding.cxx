@@ -137,9 +137,8 @@ Encoding::Pass
 Encoding::MakePass(int axis, unsigned int steps) const
 {
   const LineFourier fourier = *LineFourier::Plan(axis == NoAxis ? 1 : m_Grid.size[axis]);
-  const std::size_t localBytes = std::min<std::size_t>(m_Job.GetProperties().localMemoryBytes, 47 << 10);
   const int threads = axis == NoAxis ? MostThreads : Tuned(axis == 0 ? "RowThreads" : "ColumnThreads", MostThreads);
-  const int lines = fourier.FitLines(threads, localBytes);
+  const int lines = fourier.FitLines(threads, m_Job.GetProperties());
 
   ProgramSource source = fourier.MakeSource("CoilPass.cl", lines, axis == 0);
   const bool    sums = (steps & (Combines | Squares)) != 0;
