@@ -1,6 +1,6 @@
 # cmake -DSOURCES=a.cl;b.cl -DOUTPUT=file.cxx -P AccelEmbedSources.cmake
 # Writes the definition of itk::accel::EmbeddedSources(), which holds each source byte for byte.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 set(names "")
 foreach(source IN LISTS SOURCES)

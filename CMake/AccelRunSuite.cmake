@@ -1,6 +1,6 @@
 # cmake -DDRIVER=program -DSUITE=name -P AccelRunSuite.cmake
 # Runs one GoogleTest suite. CTest's own skip matching would hide a failed case behind a skipped one.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 execute_process(
   COMMAND "${DRIVER}" "--gtest_filter=${SUITE}.*:${SUITE}/*.*"

@@ -56,7 +56,7 @@ Median(const std::function<double()> & sample, int mostRuns)
     samples.push_back(sample());
     elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
-  std::sort(samples.begin(), samples.end());
+  std::ranges::sort(samples);
   return samples[(samples.size() - 1) / 2];
 }
 
@@ -96,7 +96,7 @@ Answer(const std::string & line)
   }
   OverrideTuning(tuning);
 
-  if (Factories().count(name) == 0)
+  if (!Factories().contains(name))
   {
     throw std::runtime_error("There is no workload of that name.");
   }
@@ -108,7 +108,7 @@ Answer(const std::string & line)
     currentKey = name + size;
   }
 
-  const bool isLimited = request.mode.rfind("limit", 0) == 0;
+  const bool isLimited = request.mode.starts_with("limit");
   AccelConfiguration::SetMemoryLimit(isLimited ? std::stoull(request.mode.substr(5)) << 20 : 0);
   if (request.mode == "settled")
   {

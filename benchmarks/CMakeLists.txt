@@ -1,3 +1,5 @@
+set(CMAKE_CXX_STANDARD 23)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cxx)
 add_executable(AccelBenchmark ${sources})
 target_link_libraries(AccelBenchmark PRIVATE Accel::Accel)

@@ -46,8 +46,8 @@ ToLab(Color color)
 FloatColor
 ToHsv(Color color)
 {
-  const auto   top = std::max_element(color.begin(), color.end()) - color.begin();
-  const double range = color[top] - *std::min_element(color.begin(), color.end());
+  const auto   top = std::ranges::max_element(color) - color.begin();
+  const double range = color[top] - *std::ranges::min_element(color);
   const double hue = (2.0 * top + (color[(top + 1) % 3] - color[(top + 2) % 3]) / range) / 6;
   return range > 0 ? MakeVector(hue - std::floor(hue), range / color[top], color[top])
                    : MakeVector(0.0, 0.0, color[top]);

@@ -16,6 +16,8 @@
  *
  *=========================================================================*/
 // AccelReconstruct KSPACE.cfl IMAGE.nii PICTURE.png: reconstructs undersampled multi-coil k-space.
+#include "Common/Program.h"
+
 #include "itkAccelCFLImageIO.h"
 #include "itkAccelTotalVariationReconstructionImageFilter.h"
 #include "itkImageFileReader.h"
@@ -37,7 +39,7 @@ Draw(const Magnitude * image)
   const float * const slice = image->GetBufferPointer() + size[2] / 2 * pixels;
 
   std::vector<float> sorted(slice, slice + pixels);
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   const float white = sorted[pixels - 1 - pixels / 200];
 
   auto picture = Picture::New();
@@ -48,29 +50,29 @@ Draw(const Magnitude * image)
   });
   return picture;
 }
+
+void
+Run(const example::Arguments & files)
+{
+  if (files.size() != 3)
+  {
+    throw std::invalid_argument("It takes three file names.");
+  }
+  const auto kspace = itk::ReadImage<KSpace>(files[0]);
+  if (itk::AccelCFLImageIO::GetCoilAxis(kspace->GetMetaDataDictionary()) < 0)
+  {
+    throw std::invalid_argument(files[0] + " is not a .cfl file with several coils along BART's axis 3.");
+  }
+  const auto filter = itk::AccelTotalVariationReconstructionImageFilter<KSpace, Magnitude>::New();
+  filter->SetInput(kspace);
+  itk::WriteImage(filter->GetOutput(), files[1]);
+  itk::WriteImage(Draw(filter->GetOutput()), files[2]);
+  std::cout << filter->GetElapsedIterations() << " iterations on " << filter->GetLastDevice() << '\n';
+}
 } // namespace
 
 int
 main(int argc, char * argv[])
-try
 {
-  if (argc != 4)
-  {
-    throw std::invalid_argument("It takes three file names.");
-  }
-  const auto kspace = itk::ReadImage<KSpace>(argv[1]);
-  if (itk::AccelCFLImageIO::GetCoilAxis(kspace->GetMetaDataDictionary()) < 0)
-  {
-    throw std::invalid_argument(std::string(argv[1]) + " is not a .cfl file with several coils along BART's axis 3.");
-  }
-  const auto filter = itk::AccelTotalVariationReconstructionImageFilter<KSpace, Magnitude>::New();
-  filter->SetInput(kspace);
-  itk::WriteImage(filter->GetOutput(), argv[2]);
-  itk::WriteImage(Draw(filter->GetOutput()), argv[3]);
-  std::cout << filter->GetElapsedIterations() << " iterations on " << filter->GetLastDevice() << '\n';
-}
-catch (const std::exception & error)
-{
-  std::cerr << error.what() << "\nUsage: AccelReconstruct KSPACE.cfl IMAGE.nii PICTURE.png\n";
-  return EXIT_FAILURE;
+  return example::RunProgram("AccelReconstruct", "KSPACE.cfl IMAGE.nii PICTURE.png", Run, { argv + 1, argv + argc });
 }

@@ -17,13 +17,18 @@
  *=========================================================================*/
 // AccelTextureMap SLIDE PICTURE: maps the texture of a stained slide, and writes it beside the slide.
 // The maps show dissimilarity and entropy, from black through red and yellow to white.
+#include "Common/Program.h"
+
 #include "itkAccelCooccurrenceFeaturesImageFilter.h"
 #include "itkImageFileReader.h"
 #include "itkImageFileWriter.h"
 #include "itkRGBPixel.h"
 
+#include <span>
+
+using Slide = itk::Image<itk::RGBPixel<float>, 2>;
 using Picture = itk::Image<itk::RGBPixel<unsigned char>, 2>;
-using Filter = itk::AccelCooccurrenceFeaturesImageFilter<Picture>;
+using Filter = itk::AccelCooccurrenceFeaturesImageFilter<Slide>;
 using Map = Filter::OutputImageType;
 
 namespace
@@ -42,7 +47,7 @@ HeatColor(float level)
 
 /** The slide, and then a panel for each feature, which is white where that is greatest. */
 Picture::Pointer
-DrawSideBySide(const Picture & slide, const Map & map)
+DrawSideBySide(const Slide & slide, const Map & map)
 {
   const auto [width, height] = slide.GetBufferedRegion().GetSize().m_InternalArray;
   const std::size_t   features = map.GetNumberOfComponentsPerPixel();
@@ -53,13 +58,18 @@ DrawSideBySide(const Picture & slide, const Map & map)
     greatest[i % features] = std::max(greatest[i % features], values[i]);
   }
 
+  const std::span channels(slide.GetBufferPointer()->data(), 3 * width * height);
+  const float     white = std::max(std::ranges::max(channels), 255.0F);
+
   auto picture = Picture::New();
   picture->SetRegions(itk::Size<2>{ (1 + features) * width, height });
   picture->Allocate();
   for (std::size_t i = 0; i < width * height; ++i)
   {
     Picture::PixelType * const pixel = picture->GetBufferPointer() + i / width * (1 + features) * width + i % width;
-    *pixel = slide.GetBufferPointer()[i];
+    std::ranges::transform(slide.GetBufferPointer()[i], pixel->begin(), [white](float value) {
+      return value > 0 ? std::lround(255 * value / white) : 0;
+    });
     for (std::size_t feature = 0; feature < features; ++feature)
     {
       pixel[(1 + feature) * width] = HeatColor(values[features * i + feature] / greatest[feature]);
@@ -67,17 +77,15 @@ DrawSideBySide(const Picture & slide, const Map & map)
   }
   return picture;
 }
-} // namespace
 
-int
-main(int argc, char * argv[])
-try
+void
+Run(const example::Arguments & files)
 {
-  if (argc != 3)
+  if (files.size() != 2)
   {
     throw std::invalid_argument("Name the slide and the picture.");
   }
-  const auto slide = itk::ReadImage<Picture>(argv[1]);
+  const auto slide = itk::ReadImage<Slide>(files[0]);
 
   const auto filter = Filter::New();
   filter->SetInput(slide);
@@ -87,11 +95,13 @@ try
   filter->SetFeatures({ Filter::FeatureEnum::Dissimilarity, Filter::FeatureEnum::Entropy });
   filter->Update();
 
-  itk::WriteImage(DrawSideBySide(*slide, *filter->GetOutput()), argv[2]);
+  itk::WriteImage(DrawSideBySide(*slide, *filter->GetOutput()), files[1]);
   std::cout << "Mapped " << slide->GetBufferedRegion().GetSize() << " pixels on " << filter->GetLastDevice() << ".\n";
 }
-catch (const std::exception & error)
+} // namespace
+
+int
+main(int argc, char * argv[])
 {
-  std::cerr << error.what() << "\nUsage: AccelTextureMap SLIDE PICTURE\n";
-  return EXIT_FAILURE;
+  return example::RunProgram("AccelTextureMap", "SLIDE PICTURE", Run, { argv + 1, argv + argc });
 }

@@ -1,3 +1,5 @@
+set(CMAKE_CXX_STANDARD 23)
+
 file(GLOB common CONFIGURE_DEPENDS Common/*.cxx)
 add_library(AccelExamples STATIC ${common})
 target_include_directories(AccelExamples PUBLIC .)

@@ -1,3 +1,6 @@
+# The public headers are C++17, as ITK's are.
+set(CMAKE_CXX_STANDARD 23)
+
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *.cl)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
 file(GLOB plugin_sources CONFIGURE_DEPENDS Factories/*Plugin*.cxx)

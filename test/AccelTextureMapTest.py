@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from skimage.data import immunohistochemistry
 from skimage.io import imread, imsave
 
@@ -28,6 +29,26 @@ class TextureMapTest(unittest.TestCase):
             self.assertEqual(panel.min(axis=2).max(), 255)
             self.assertTrue(panel[:, :60, 0].all())
             self.assertFalse(panel[:, 65:].any())
+
+    def test_ordinary_files_give_the_same_maps(self) -> None:
+        gray = immunohistochemistry()[:60, :70, 0]
+        rgb = np.dstack([gray] * 3)
+        forms = {
+            "rgb.png": Image.fromarray(rgb),
+            "gray.png": Image.fromarray(gray),
+            "16 bits é.png": Image.fromarray(gray * np.uint16(256)),
+            "rgba.png": Image.fromarray(rgb).convert("RGBA"),
+            "palette.png": Image.fromarray(gray).convert("P"),
+            "pages.tif": Image.fromarray(rgb),
+        }
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        maps = []
+        for name, image in forms.items():
+            pages = {"save_all": True, "append_images": [image.rotate(180)]} if name == "pages.tif" else {}
+            image.save(folder / name, None, **pages)
+            subprocess.run([PROGRAM, name, "picture.png"], cwd=folder, check=True)
+            maps.append(imread(folder / "picture.png")[:, 70:])
+            np.testing.assert_array_equal(maps[-1], maps[0], name)
 
     def test_names_a_missing_file(self) -> None:
         run = subprocess.run([PROGRAM, "missing.svs", "out.png"], capture_output=True, text=True, check=False)

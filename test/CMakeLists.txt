@@ -1,3 +1,4 @@
+set(CMAKE_CXX_STANDARD 23)
 set(Accel_TEST_PATTERN "*" CACHE STRING "Build only the test/PATTERNGTest.cxx files; a list of globs")
 
 if(Accel_STANDALONE)
@@ -42,7 +43,6 @@ if(TARGET AccelPlugin)
   # This program knows nothing of Accel.
   add_executable(AccelStockProgram Plugin/StockProgram.cxx)
   target_link_libraries(AccelStockProgram PRIVATE Accel::ITK)
-  target_compile_features(AccelStockProgram PRIVATE cxx_std_17)
   add_test(NAME AccelPlugin
            COMMAND "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:AccelStockProgram> -DPLUGINS=$<TARGET_FILE_DIR:AccelPlugin>
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/CompareOutputs.cmake")

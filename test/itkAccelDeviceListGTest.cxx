@@ -167,7 +167,7 @@ TEST(AllDevices, WorkTogether)
   // PoCL shows a device for each word. A GPU joins them as CUDA and as OpenCL.
   InNewProcesses(1, { "POCL_DEVICES=pthread pthread" }, [] {
     const std::vector<AccelDeviceInfo> devices = AccelConfiguration::GetDevices();
-    EXPECT_GE(std::count_if(devices.begin(), devices.end(), std::mem_fn(&AccelDeviceInfo::isCPU)), 2);
+    EXPECT_GE(std::ranges::count_if(devices, std::mem_fn(&AccelDeviceInfo::isCPU)), 2);
     ExpectAllDevicesTogether();
   });
 }

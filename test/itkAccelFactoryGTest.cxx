@@ -28,7 +28,7 @@ template <typename TStockFilter>
 bool
 IsOverridden()
 {
-  return std::string(TStockFilter::New()->GetNameOfClass()).rfind("Accel", 0) == 0;
+  return std::string(TStockFilter::New()->GetNameOfClass()).starts_with("Accel");
 }
 
 struct Unregistration

@@ -110,7 +110,7 @@ CudaDevices()
 {
   std::vector<Target> targets = DevicesOnce();
   const auto          isOther = [](const Target & target) { return target.device.rfind("cuda", 0) != 0; };
-  targets.erase(std::remove_if(targets.begin(), targets.end(), isOther), targets.end());
+  std::erase_if(targets, isOther);
   return targets;
 }
 } // namespace

@@ -159,7 +159,7 @@ TEST_P(UserKernel, NamesTheCauseOfBadInputAndRecovers)
 
   filter->SetParameter("gain", 3);
   filter->SetBody("Real a = in0;\n\nreturn a * gian;");
-  ExpectError(update, { "gian", GetParam().device.rfind("cuda", 0) == 0 ? "body(3)" : "body:3:" });
+  ExpectError(update, { "gian", GetParam().device.starts_with("cuda") ? "body(3)" : "body:3:" });
   filter->SetBody("return in1;");
   ExpectError(update, { "in1" });
   for (const char * name : { "", "2x", "a b", "a = 1; Real b", "in0" })

@@ -61,7 +61,7 @@ TEST_P(Streaming, FromFileToFileBoundsTheHostsMemory)
       std::ofstream file(folder / "in.cfl", std::ios::binary);
       for (int z = 0; z < slices; ++z)
       {
-        std::fill(slice.begin(), slice.end(), static_cast<float>(z));
+        std::ranges::fill(slice, static_cast<float>(z));
         file.write(reinterpret_cast<char *>(slice.data()), sliceBytes);
       }
     }
@@ -92,7 +92,7 @@ TEST_P(Streaming, FromFileToFileBoundsTheHostsMemory)
     {
       ASSERT_TRUE(file.read(reinterpret_cast<char *>(slice.data()), sliceBytes));
       const int sum = std::max(z - 1, 0) + z + std::min(z + 1, slices - 1);
-      EXPECT_EQ(std::count(slice.begin(), slice.end(), static_cast<float>(sum)), side * side) << z;
+      EXPECT_EQ(std::ranges::count(slice, static_cast<float>(sum)), side * side) << z;
     }
   });
 }

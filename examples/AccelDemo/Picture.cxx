@@ -44,7 +44,7 @@ FindWindow(const std::vector<float> & values)
   {
     return {};
   }
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   const size_t outliers = sorted.size() / 200;
   const Window trimmed{ sorted[outliers], sorted[sorted.size() - 1 - outliers] };
   return trimmed.black < trimmed.white ? trimmed : Window{ sorted.front(), sorted.back() };

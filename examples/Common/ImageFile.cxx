@@ -154,7 +154,7 @@ WriteImageFile(const ImageFile & file, const std::string & path)
   const ImageFile::ImageType & image = *file.image;
   const auto                   size = image.GetBufferedRegion().GetSize();
   const std::string            format = io->GetNameOfClass();
-  const bool isPicture = std::set<std::string>{ "BMPImageIO", "JPEGImageIO", "PNGImageIO" }.count(format) > 0;
+  const bool isPicture = std::set<std::string>{ "BMPImageIO", "JPEGImageIO", "PNGImageIO" }.contains(format);
   const bool fitsPicture = file.storedType == itk::IOComponentEnum::UCHAR ||
                            (file.storedType == itk::IOComponentEnum::USHORT && format == "PNGImageIO");
   if ((isPicture && (size[2] * size[3] > 1 || !fitsPicture)) || (format == "TIFFImageIO" && file.dimension > 3))

@@ -43,7 +43,7 @@ public:
   {
     for (size_t i = 0; i < arguments.size(); ++i)
     {
-      const std::string name = arguments[i].rfind('-', 0) == 0 ? arguments[i++] : "IMAGE";
+      const std::string name = arguments[i].starts_with('-') ? arguments[i++] : "IMAGE";
       if (name != "IMAGE" && std::string(Usage).find('[' + name + ' ') == std::string::npos)
       {
         throw std::invalid_argument(name + " is not an option.");
@@ -62,13 +62,13 @@ public:
   std::string
   GetText(const std::string & name) const
   {
-    return m_Values.count(name) > 0 ? m_Values.at(name) : "";
+    return m_Values.contains(name) ? m_Values.at(name) : "";
   }
 
   double
   GetNumber(const std::string & name, double fallback, double minimum, double maximum = HUGE_VAL) const
   {
-    const double number = m_Values.count(name) > 0 ? example::ParseNumber(name, m_Values.at(name)) : fallback;
+    const double number = m_Values.contains(name) ? example::ParseNumber(name, m_Values.at(name)) : fallback;
     if (number < minimum || number > maximum)
     {
       std::ostringstream message;

@@ -125,7 +125,7 @@ AimCamera(const Volume & image, vtkCamera & camera)
   }
   Vector     forward = itk::CrossProduct(sides[0], sides[1]);
   const auto plane =
-    std::max_element(forward.begin(), forward.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }) -
+    std::ranges::max_element(forward, [](double a, double b) { return std::abs(a) < std::abs(b); }) -
     forward.begin();
   forward /= std::copysign(forward.GetNorm(), forward * Vector(forwards[plane]));
   Vector right = itk::CrossProduct(forward, Vector(ups[plane]));

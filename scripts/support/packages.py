@@ -20,8 +20,8 @@ GROUPS = {
     "build": Group(
         "conda",
         (
-            "gxx_linux-64 14.*",
-            "cmake >=4",
+            "gxx_linux-64 16.*",
+            "cmake >=4.4",
             "ninja",
             "ccache >=4.12",
             "libitk-devel >=5.4.7,<6",
@@ -40,13 +40,13 @@ GROUPS = {
             "clang-tools 22.*",
             "clang-22",  # Holds the built-in headers that clang-tidy needs.
             "ruff 0.16.*",
-            "mypy 1.20.*",
+            "mypy 2.3.*",
             "python 3.12.*",
             "numpy",
             "scikit-image 0.26.*",
             "mpmath",
             "mahotas",
-            "py-opencv 4.* headless*",
+            "py-opencv 5.* headless*",
         ),
     ),
     # All that builds the wheel.
@@ -55,7 +55,7 @@ GROUPS = {
         (
             "gxx_linux-64 11.*",  # The wheel runs on the system's libstdc++, which may be this old.
             "sysroot_linux-64 2.28.*",
-            "cmake >=4",
+            "cmake >=4.4",
             "ninja",
             "ccache >=4.12",
             "castxml 0.7.*",

@@ -152,7 +152,7 @@ ReadHeader(const std::filesystem::path & path)
   {
     accelThrow(origin, " gives ", dimensions.size(), " sizes after \"# Dimensions\". BART has 1 to 16 axes.");
   }
-  if (std::count(dimensions.begin(), dimensions.end(), 0) > 0)
+  if (std::ranges::count(dimensions, 0) > 0)
   {
     accelThrow(origin, " gives a size of zero: ", Join(dimensions), '.');
   }
@@ -173,7 +173,7 @@ UsedAxes(const Numbers & dimensions)
   std::iota(axes.begin(), axes.end(), 0);
   const auto longCount = std::stable_partition(axes.begin(), axes.end(), isLong) - axes.begin();
   axes.resize(std::max<std::size_t>(longCount, 2));
-  std::sort(axes.begin(), axes.end());
+  std::ranges::sort(axes);
   return axes;
 }
 

@@ -78,7 +78,7 @@ cfl::Numbers
 AxesIn(const MetaDataDictionary & dictionary)
 {
   cfl::Numbers axes = NumbersIn(dictionary, AxesKey);
-  if (std::adjacent_find(axes.begin(), axes.end(), std::greater_equal<>()) != axes.end() ||
+  if (std::ranges::adjacent_find(axes, std::greater_equal<>()) != axes.end() ||
       (!axes.empty() && axes.back() >= cfl::AxisCount))
   {
     accelThrow(AxesKey, " is \"", cfl::Join(axes), "\", but must list BART's axes, 0 to 15, in rising order.");
@@ -214,7 +214,7 @@ int
 FindAxis(const MetaDataDictionary & dictionary, std::uint64_t bartAxis)
 {
   const cfl::Numbers axes = AxesIn(dictionary);
-  const auto         found = std::find(axes.begin(), axes.end(), bartAxis);
+  const auto         found = std::ranges::find(axes, bartAxis);
   return found == axes.end() ? -1 : static_cast<int>(found - axes.begin());
 }
 } // namespace

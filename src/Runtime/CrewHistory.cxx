@@ -41,7 +41,7 @@ CrewHistory::Choose() const
     return candidate.trialsLeft > 0 ? 0.0 : handicap * std::min(candidate.seconds[0], candidate.seconds[1]);
   };
   const auto isCheaper = [&](const Candidate & a, const Candidate & b) { return costOf(a) < costOf(b); };
-  return std::min_element(m_Candidates.begin(), m_Candidates.end(), isCheaper)->crew;
+  return std::ranges::min_element(m_Candidates, isCheaper)->crew;
 }
 
 void
@@ -60,7 +60,7 @@ CrewHistory::Record(const Crew & crew, double seconds, const std::vector<double>
     return;
   }
 
-  const auto best = std::max_element(rates.begin(), rates.end());
+  const auto best = std::ranges::max_element(rates);
   Crew       strong;
   std::copy_if(
     crew.begin(), crew.end(), std::back_inserter(strong), [&](std::size_t place) { return rates[place] >= *best / 4; });

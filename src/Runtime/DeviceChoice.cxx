@@ -118,7 +118,7 @@ ChooseFromList(std::vector<DeviceContext *> devices, const Demands & demands, co
   const auto rankOf = [&](const DeviceContext * device) {
     return std::tuple(isUnable(device), device != holder, device->GetProperties().isCPU);
   };
-  std::stable_sort(devices.begin(), devices.end(), [&](auto * a, auto * b) { return rankOf(a) < rankOf(b); });
+  std::ranges::stable_sort(devices, [&](auto * a, auto * b) { return rankOf(a) < rankOf(b); });
   devices.erase(std::find_if(devices.begin() + 1, devices.end(), isUnable), devices.end());
   return { devices.front(), {}, devices };
 }

@@ -170,7 +170,7 @@ DevicePool::AcquireAll(const std::vector<std::size_t> & sizes, bool isWorkspace)
   {
     const std::size_t bytes = RoundedSize(sizes[index]);
     const auto        match =
-      std::find_if(m_Idle.begin(), m_Idle.end(), [&](const auto & idle) { return idle->bytes == bytes; });
+      std::ranges::find_if(m_Idle, [&](const auto & idle) { return idle->bytes == bytes; });
     if (match != m_Idle.end())
     {
       m_IdleBytes -= bytes;

@@ -206,7 +206,7 @@ FindDevices(const std::string & names)
     std::string name = itksys::SystemTools::LowerCase(names.substr(begin, end - begin));
     name.erase(std::remove(name.begin(), name.end(), ' '), name.end());
     DeviceContext * const device = &FindOneDevice(name);
-    if (std::find(devices.begin(), devices.end(), device) == devices.end())
+    if (std::ranges::find(devices, device) == devices.end())
     {
       devices.push_back(device);
     }

@@ -68,7 +68,7 @@ DiskCache::Load(const std::string & key) const
   const fs::path    path = this->PathOf(key);
   const std::string content = ReadPrivateFile(path);
   std::string       binary = content.substr(std::min(DigestLength, content.size()));
-  if (content.compare(0, DigestLength, Digest(key + binary)) != 0)
+  if (!content.starts_with(Digest(key + binary)))
   {
     return {};
   }

@@ -75,7 +75,7 @@ Borrow(DeviceContext & context, const std::shared_ptr<ExternalMemory> & external
   {
     accelThrow("The device image is empty. Set its device pointer, and a region with at least one pixel.");
   }
-  if (*std::max_element(size.begin(), size.end()) * image.components > LongestDeviceAxis)
+  if (*std::ranges::max_element(size) * image.components > LongestDeviceAxis)
   {
     accelThrow("An image on a device can have at most ", LongestDeviceAxis, " values along one axis.");
   }

@@ -38,8 +38,7 @@ DependsOn(const DataObject * image, const ProcessObject * producer, std::set<con
     return source == producer;
   }
   const auto inputs = source->GetInputs();
-  return std::any_of(
-    inputs.begin(), inputs.end(), [&](const auto & input) { return DependsOn(input, producer, visited); });
+  return std::ranges::any_of(inputs, [&](const auto & input) { return DependsOn(input, producer, visited); });
 }
 
 /** If another input comes from the same source, its filter would update that source while the request is open. */
@@ -48,7 +47,7 @@ IsOnlyPathToSource(ProcessObject * consumer, const DataObject * image)
 {
   const ProcessObject * const source = image->GetSource();
   const auto                  inputs = consumer->GetInputs();
-  return std::count_if(inputs.begin(), inputs.end(), [&](const auto & input) {
+  return std::ranges::count_if(inputs, [&](const auto & input) {
            std::set<const ProcessObject *> visited;
            return DependsOn(input, source, visited);
          }) == 1;

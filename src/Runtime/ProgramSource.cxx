@@ -35,7 +35,7 @@ Expand(const std::string & name, std::string_view text, std::set<std::string> & 
   std::string        line;
   for (int number = 1; std::getline(lines, line); ++number)
   {
-    if (line.compare(0, directive.size(), directive) != 0)
+    if (!line.starts_with(directive))
     {
       result += line + '\n';
       continue;

@@ -230,7 +230,7 @@ PlanTiling(const Job &            job,
   {
     Tiling            tiling = planner.Plan(tile);
     const std::size_t totalBytes = DevicePool::RoundedTotal(tiling.bufferBytes);
-    const bool canAllocate = std::all_of(tiling.bufferBytes.begin(), tiling.bufferBytes.end(), [&](std::size_t bytes) {
+    const bool canAllocate = std::ranges::all_of(tiling.bufferBytes, [&](std::size_t bytes) {
       return DevicePool::RoundedSize(bytes) <= job.GetProperties().maximumAllocationBytes;
     });
     const bool fits = canAllocate && totalBytes <= budgetBytes;

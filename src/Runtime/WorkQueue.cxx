@@ -38,7 +38,7 @@ constexpr double ShortestSeconds = 1e-9;
 unsigned int
 ChooseAxis(const Extent & size)
 {
-  const std::int64_t enough = std::min<std::int64_t>(128, *std::max_element(size.begin(), size.end()));
+  const std::int64_t enough = std::min<std::int64_t>(128, *std::ranges::max_element(size));
   unsigned int       axis = MaximumDimension - 1;
   while (size[axis] < enough)
   {

@@ -233,8 +233,8 @@ CanShare(const Devices & devices, const Operation & operation, const Images & im
 
   // Inside another filter's pass, the other threads could wait for that pass's memory for ever.
   if (devices.size() < 2 || DevicePool::IsThisThreadInPass() ||
-      std::any_of(images.inputs.begin(), images.inputs.end(), isOnDevice) ||
-      std::any_of(images.outputs.begin(), images.outputs.end(), isOnDevice))
+      std::ranges::any_of(images.inputs, isOnDevice) ||
+      std::ranges::any_of(images.outputs, isOnDevice))
   {
     return false;
   }
@@ -255,7 +255,7 @@ WithoutOutclassed(Devices devices)
   const auto isOutclassed = [gpuUnits](const DeviceContext * device) {
     return device->GetProperties().isCPU && 4 * device->GetProperties().computeUnits <= gpuUnits;
   };
-  devices.erase(std::remove_if(devices.begin(), devices.end(), isOutclassed), devices.end());
+  std::erase_if(devices, isOutclassed);
   return devices;
 }
 

@@ -60,7 +60,7 @@ ShouldHandOff(const HandOffRequest * request, const ImageView & output, DeviceCo
 {
   const Extent & size = output.buffered.size;
   if (request == nullptr || !request->isReleased ||
-      *std::max_element(size.begin(), size.end()) * output.components > LongestDeviceAxis)
+      *std::ranges::max_element(size) * output.components > LongestDeviceAxis)
   {
     return false;
   }
@@ -80,7 +80,7 @@ Overlap(std::uintptr_t first, std::size_t firstBytes, std::uintptr_t second, std
 bool
 IsRead(const DeviceMemory & memory, const std::vector<ImageView> & inputs)
 {
-  return std::any_of(inputs.begin(), inputs.end(), [&](const ImageView & input) {
+  return std::ranges::any_of(inputs, [&](const ImageView & input) {
     if (!input.device)
     {
       return false;
@@ -134,7 +134,7 @@ CopyOverwrittenInputs(std::vector<ImageView> & inputs, const Executor::Ports & o
                      reinterpret_cast<std::uintptr_t>(output.view.host),
                      output.hostBytes);
     };
-    if (!input.device && std::any_of(outputs.begin(), outputs.end(), overlaps))
+    if (!input.device && std::ranges::any_of(outputs, overlaps))
     {
       const auto * const pixels = static_cast<const std::byte *>(input.host);
       input.host = copies.emplace_back(pixels, pixels + input.Bytes()).data();

@@ -1,6 +1,7 @@
 # A user's project. ROUTE picks one of the ways to reach Accel.
-cmake_minimum_required(VERSION 3.22...4.0)
+cmake_minimum_required(VERSION 4.4)
 project(Consumer LANGUAGES C CXX)
+set(CMAKE_CXX_STANDARD 17) # As ITK's own, which the public headers must suit.
 
 if(ROUTE STREQUAL "package")
   find_package(Accel REQUIRED)

@@ -124,7 +124,7 @@ inline FeatureValues
 FeaturesOf(const std::vector<SparseMatrix> & matrices)
 {
   const auto used = static_cast<double>(
-    std::count_if(matrices.begin(), matrices.end(), [](const SparseMatrix & matrix) { return !matrix.empty(); }));
+    std::ranges::count_if(matrices, [](const SparseMatrix & matrix) { return !matrix.empty(); }));
   FeatureValues means{};
   for (const SparseMatrix & matrix : matrices)
   {

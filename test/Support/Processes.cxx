@@ -49,7 +49,7 @@ ChangeEnvironment(const std::vector<std::string> & changes)
   for (char ** entry = environ; *entry != nullptr; ++entry)
   {
     const auto hasItsName = [&](const std::string & change) { return nameOf(change) == nameOf(*entry); };
-    if (std::none_of(changes.begin(), changes.end(), hasItsName))
+    if (std::ranges::none_of(changes, hasItsName))
     {
       entries.emplace_back(*entry);
     }

@@ -69,7 +69,7 @@ ScratchFolder::List() const
   {
     names.push_back(entry.path().filename().string());
   }
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   return names;
 }
 

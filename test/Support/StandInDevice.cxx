@@ -365,8 +365,8 @@ StandInDevice::Fail(Step step, std::int64_t number)
 void
 StandInDevice::Heal()
 {
-  std::fill(calls.begin(), calls.end(), 0);
-  std::fill(failingCall.begin(), failingCall.end(), -1);
+  std::ranges::fill(calls, 0);
+  std::ranges::fill(failingCall, -1);
   hasFailed = false;
   freeBytes = SIZE_MAX;
 }

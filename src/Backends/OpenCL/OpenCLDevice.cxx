@@ -388,8 +388,7 @@ DiscoverOpenCLDevices()
       }
     }
   }
-  std::stable_sort(
-    devices.begin(), devices.end(), [](const auto & a, const auto & b) { return a->GetRank() > b->GetRank(); });
+  std::ranges::stable_sort(devices, [](const auto & a, const auto & b) { return a->GetRank() > b->GetRank(); });
 
   Discovery discovery;
   std::move(devices.begin(), devices.end(), std::back_inserter(discovery.devices));

@@ -29,7 +29,7 @@ EncodeWithoutLoss(Header header, const void * samples)
   std::vector<bool> occurs = Tones::Survey(Raster(header, const_cast<void *>(samples)), header);
 
   // A palette pays where it closes wide gaps, and each of its values recurs.
-  const auto used = static_cast<UInt64>(std::count(occurs.begin(), occurs.end(), true));
+  const auto used = static_cast<UInt64>(std::ranges::count(occurs, true));
   if (4 * used > 3 * occurs.size() || 16 * used > header.CountPixels())
   {
     occurs.clear();

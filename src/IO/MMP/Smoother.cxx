@@ -180,7 +180,7 @@ Smoother::Apply(const Raster & decoded) const
     Block row{ 0, 0, plane / decoded.channels, plane % decoded.channels };
     for (rows.MoveTo(row); row.top < decoded.height; ++row.top, rows.MoveDown())
     {
-      std::fill(sums.begin(), sums.end(), 128);
+      std::ranges::fill(sums, 128);
       for (std::size_t pair = 0; pair < Offsets.size(); ++pair)
       {
         rows.ForEachPixel(pair,

@@ -47,7 +47,7 @@ Tones::Survey(const Raster & image, Header & header)
       seen[samples[i] ^ signBit] = 1;
     }
   });
-  const auto begin = std::find(occurs.begin(), occurs.end(), 1);
+  const auto begin = std::ranges::find(occurs, 1);
   const auto end = std::find(occurs.rbegin(), occurs.rend(), 1).base();
   header.lowest = static_cast<Int32>(begin - occurs.begin());
   header.range = static_cast<Int32>(end - begin) - 1;
@@ -57,7 +57,7 @@ Tones::Survey(const Raster & image, Header & header)
 std::vector<UInt16>
 Tones::Tabulate() const
 {
-  std::vector<UInt16> tones(*std::max_element(m_Samples.begin(), m_Samples.end()) + 1);
+  std::vector<UInt16> tones(*std::ranges::max_element(m_Samples) + 1);
   for (std::size_t tone = 0; tone < m_Samples.size(); ++tone)
   {
     tones[m_Samples[tone]] = static_cast<UInt16>(tone);

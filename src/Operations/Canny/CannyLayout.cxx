@@ -27,7 +27,7 @@ Box
 WordsOf(const ImageView & image)
 {
   Box words{ {}, image.whole.size };
-  if (*std::max_element(words.size.begin(), words.size.end()) > LongestDeviceAxis)
+  if (*std::ranges::max_element(words.size) > LongestDeviceAxis)
   {
     accelThrow("The image is too long for Canny on a device, which takes 2^30 pixels along an axis.");
   }

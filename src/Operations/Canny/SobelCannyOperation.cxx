@@ -50,7 +50,7 @@ BlurTaps(double sigma, bool isFixedPoint)
     tap = isFixedPoint ? std::nearbyint(256 * wanted) / 256 : wanted;
     carried = wanted - tap;
   }
-  side.erase(side.begin(), std::find_if(side.begin(), side.end(), [](double tap) { return tap != 0.0; }));
+  side.erase(side.begin(), std::ranges::find_if(side, [](double tap) { return tap != 0.0; }));
 
   std::vector<double> taps = side;
   taps.push_back(1 - sumOfSides());

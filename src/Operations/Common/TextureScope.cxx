@@ -41,7 +41,7 @@ TextureScope::FindProblem(const ImageView & input) const
     return Text("The Scope is ", kind, '.');
   }
   const auto isTooLong = [](std::int64_t length) { return length < 0 || length > LongestDeviceAxis; };
-  if (kind == Kind::Windows && std::any_of(radius.begin(), radius.end(), isTooLong))
+  if (kind == Kind::Windows && std::ranges::any_of(radius, isTooLong))
   {
     return Text("The Radius is above ", LongestDeviceAxis, " pixels.");
   }

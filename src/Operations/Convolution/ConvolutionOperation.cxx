@@ -52,9 +52,9 @@ FitsFloat(const std::vector<Stencil> & stencils)
     return size == 0.0 || !std::isfinite(size) ||
            (size >= std::numeric_limits<float>::min() && size <= std::numeric_limits<float>::max());
   };
-  return std::all_of(stencils.begin(), stencils.end(), [&](const Stencil & stencil) {
-    return std::all_of(stencil.weights.begin(), stencil.weights.end(), fits) &&
-           std::all_of(stencil.boundary.constant.begin(), stencil.boundary.constant.end(), fits);
+  return std::ranges::all_of(stencils, [&](const Stencil & stencil) {
+    return std::ranges::all_of(stencil.weights, fits) &&
+           std::ranges::all_of(stencil.boundary.constant, fits);
   });
 }
 
@@ -201,7 +201,7 @@ RunConvolution(Executor &                   executor,
                const Executor::Fallback &   fallback)
 {
   const auto isCustom = [](const Stencil & stencil) { return stencil.boundary.kind == BoundaryKind::Other; };
-  if (std::any_of(stencils.begin(), stencils.end(), isCustom))
+  if (std::ranges::any_of(stencils, isCustom))
   {
     executor.RunFallback("a device cannot call this boundary condition", { input }, { output }, fallback);
     return;

@@ -135,7 +135,7 @@ bool
 AreProductsExact(const std::vector<double> & weights, ScalarType pixelType)
 {
   const bool pixelsAreShort = pixelType == ScalarType::Float32 || SizeOf(pixelType) <= 2;
-  return pixelsAreShort && std::all_of(weights.begin(), weights.end(), [](double weight) {
+  return pixelsAreShort && std::ranges::all_of(weights, [](double weight) {
            return std::abs(weight) <= std::numeric_limits<float>::max() && static_cast<float>(weight) == weight;
          });
 }

@@ -28,7 +28,7 @@ Factorize(const Stencil & stencil)
 {
   const std::vector<double> & weights = stencil.weights;
   const auto                  bySize = [](double a, double b) { return std::abs(a) < std::abs(b); };
-  const std::size_t           pivot = std::max_element(weights.begin(), weights.end(), bySize) - weights.begin();
+  const std::size_t           pivot = std::ranges::max_element(weights, bySize) - weights.begin();
   if (!std::isnormal(weights[pivot]))
   {
     return {};

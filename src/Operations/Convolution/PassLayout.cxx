@@ -95,7 +95,7 @@ std::size_t
 CountConstants(const Boundary & boundary)
 {
   const std::vector<double> & values = boundary.constant;
-  return std::adjacent_find(values.begin(), values.end(), std::not_equal_to<>()) == values.end() ? 1 : values.size();
+  return std::ranges::adjacent_find(values, std::not_equal_to<>()) == values.end() ? 1 : values.size();
 }
 
 } // namespace itk::accel

@@ -32,7 +32,7 @@ KeepOnDevice(Job & job, ImageView & image)
   const Extent &           size = image.buffered.size;
   if (!image.device && job.UsesGpuShapes() && job.GetDevices().listed.size() == 1 &&
       image.Bytes() <= std::min(job.GetContext().GetPool().GetAvailableBytes() / 8, device.maximumAllocationBytes) &&
-      *std::max_element(size.begin(), size.end()) * image.components <= LongestDeviceAxis)
+      *std::ranges::max_element(size) * image.components <= LongestDeviceAxis)
   {
     const ImageView onHost = image;
     image.device = job.Allocate(image.Bytes());

@@ -76,7 +76,7 @@ FindProblemWithOffsets(const std::vector<Extent> & offsets)
     {
       return "One of the Offsets is zero, and would pair each pixel with itself.";
     }
-    if (std::any_of(offset.begin(), offset.end(), isTooLong))
+    if (std::ranges::any_of(offset, isTooLong))
     {
       return Text("One of the Offsets is longer than ", LongestOffset, " pixels along an axis.");
     }
@@ -95,7 +95,7 @@ FindProblemWithSizes(const CooccurrenceSettings & settings, const ImageView & in
   if (settings.scope.kind == TextureScope::Kind::Windows)
   {
     const Extent radius = settings.GetHalo(input.whole).radius;
-    if (*std::max_element(radius.begin(), radius.end()) > LongestRadius)
+    if (*std::ranges::max_element(radius) > LongestRadius)
     {
       return Text("The Radius is above ", LongestRadius, " pixels.");
     }

@@ -58,7 +58,7 @@ Pairing::Pairing(Job & job, const CooccurrenceSettings & allSettings, const Imag
   }
   if (settings.CountMatrices() == 1)
   {
-    std::sort(offsets.begin(), offsets.end(), [](const PairOffset & a, const PairOffset & b) {
+    std::ranges::sort(offsets, [](const PairOffset & a, const PairOffset & b) {
       return std::abs(a.along[0]) < std::abs(b.along[0]);
     });
   }
@@ -102,7 +102,7 @@ std::size_t
 PairStage::CountLargestBuffer(const Extent & size) const
 {
   const std::vector<std::size_t> bytes = this->CountBytes(size);
-  return *std::max_element(bytes.begin(), bytes.end());
+  return *std::ranges::max_element(bytes);
 }
 
 std::size_t

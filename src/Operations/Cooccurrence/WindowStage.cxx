@@ -76,7 +76,7 @@ public:
     : PairStage(pairing, pairing.settings.GetHalo(whole), pairing.settings.GetExtent(whole))
     , m_Whole(whole)
     , m_Pairs(pairing.settings.CountPairs(m_Extent))
-    , m_NeedsCells(std::any_of(pairing.settings.features.begin(), pairing.settings.features.end(), NeedsMatrix))
+    , m_NeedsCells(std::ranges::any_of(pairing.settings.features, NeedsMatrix))
   {
     const std::int64_t matrices = pairing.settings.CountMatrices();
     const std::int64_t forCells = m_NeedsCells ? 200 * (32 + m_Pairs / m_Extent[1]) : 0;

@@ -69,7 +69,7 @@ CanFuse(const Job & job, const ImageView & kernel, ScalarType precision)
   constexpr std::int64_t mostTapsAlongAxis = 129;
   constexpr std::int64_t mostTaps = std::int64_t{ 1 } << 26;
   const Extent &         size = kernel.buffered.size;
-  return precision == ScalarType::Float32 && *std::max_element(size.begin(), size.end()) <= mostTapsAlongAxis &&
+  return precision == ScalarType::Float32 && *std::ranges::max_element(size) <= mostTapsAlongAxis &&
          kernel.buffered.Pixels() <= mostTaps && Tuned("FusedFourier", job.UsesGpuShapes() ? 1 : 0) != 0;
 }
 
@@ -112,7 +112,7 @@ public:
       };
       std::array<unsigned int, WindowAxes> axes{ 3, 2, 1, 0 };
       const unsigned int                   axis =
-        *std::max_element(axes.begin(), axes.end(), [&](auto a, auto b) { return spare(a) < spare(b); });
+        *std::ranges::max_element(axes, [&](auto a, auto b) { return spare(a) < spare(b); });
       if (size[axis] == m_Lengths[axis].front())
       {
         accelThrowAs(DeviceMemoryError,
@@ -120,7 +120,7 @@ public:
                      Text(this->GetBlockBytes(size), ". ", budgetBytes, " are available, in buffers of at most "),
                      Text(largestBufferBytes, ". Raise ITK_ACCEL_MEMORY_LIMIT, or free memory on the device."));
       }
-      m_Lengths[axis].erase(std::find(m_Lengths[axis].begin(), m_Lengths[axis].end(), size[axis]),
+      m_Lengths[axis].erase(std::ranges::find(m_Lengths[axis], size[axis]),
                             m_Lengths[axis].end());
     }
   }
@@ -175,7 +175,7 @@ private:
     const std::int64_t whole = m_Image[axis] + overlap;
     const std::int64_t least = std::min(overlap + DivideRoundingUp(m_Kernel[axis], 3), whole);
     const auto &       all = QuickLengths();
-    const auto         begin = std::lower_bound(all.begin(), all.end(), least);
+    const auto         begin = std::ranges::lower_bound(all, least);
     if (begin == all.end())
     {
       accelThrow("The kernel has ", m_Kernel[axis], " pixels along an axis, which is too long for a device.");

@@ -90,7 +90,7 @@ FindPlan(const DeviceContext & device, const std::string & key)
   Plans                 dropped;
   const std::lock_guard lock(cache->mutex);
   Plans &               plans = cache->devices[&device];
-  const auto match = std::find_if(plans.begin(), plans.end(), [&](const auto & entry) { return entry.first == key; });
+  const auto match = std::ranges::find_if(plans, [&](const auto & entry) { return entry.first == key; });
   if (match != plans.end())
   {
     plans.splice(plans.begin(), plans, match);
@@ -110,7 +110,7 @@ FindPlan(const DeviceContext & device, const std::string & key)
 std::shared_ptr<SharedFourierPlan>
 FindOrMakePlan(Job & job, const FourierProblem & problem)
 {
-  if (std::none_of(problem.axes.begin(), problem.axes.end(), [](const auto & axis) { return axis.isTransformed; }))
+  if (std::ranges::none_of(problem.axes, [](const auto & axis) { return axis.isTransformed; }))
   {
     return nullptr;
   }
@@ -118,7 +118,7 @@ FindOrMakePlan(Job & job, const FourierProblem & problem)
   const std::lock_guard lock(shared->mutex);
   if (!shared->plan)
   {
-    const bool isCuda = job.GetProperties().toolchain.rfind("CUDA", 0) == 0;
+    const bool isCuda = job.GetProperties().toolchain.starts_with("CUDA");
     shared->plan = (isCuda ? CreateCufftPlan : CreateVkFFTPlan)(job.GetContext().GetDevice(), problem);
   }
   return shared;

@@ -96,8 +96,8 @@ Disc::ListCuts() const
   }
   const double top = std::max(-m_Radius, -0.5 - m_Center[1]);
   const double bottom = std::min(m_Radius, m_Size[1] - 0.5 - m_Center[1]);
-  cuts.erase(std::remove_if(cuts.begin(), cuts.end(), [&](double y) { return y < top || y > bottom; }), cuts.end());
-  std::sort(cuts.begin(), cuts.end());
+  std::erase_if(cuts, [&](double y) { return y < top || y > bottom; });
+  std::ranges::sort(cuts);
   const auto coincide = [&](double above, double below) { return below - above < 1e-13 * m_Radius; };
   cuts.erase(std::unique(cuts.begin(), cuts.end(), coincide), cuts.end());
   return cuts;

@@ -98,7 +98,7 @@ MomentSettings::FindProblem(const TextureScope & scope, const Box & whole, unsig
     return Text("The Order gives ", channels, " channels over ", mostValues, " values a pixel, which is the limit.");
   }
   const Extent size = PatchSizeOf(scope.GetHalo(whole));
-  if (const std::int64_t longest = *std::max_element(size.begin(), size.end()); longest > LongestPatch)
+  if (const std::int64_t longest = *std::ranges::max_element(size); longest > LongestPatch)
   {
     return Text("Moments span at most ", LongestPatch, " pixels, not ", longest, ". Use smaller tiles or windows.");
   }

@@ -46,7 +46,7 @@ public:
     }
 
     // The m of one n are all even or all odd, so one array holds the last two n.
-    std::fill(m_Radial.begin(), m_Radial.end(), 0.0);
+    std::ranges::fill(m_Radial, 0.0);
     for (unsigned int n = 0; n <= m_Order; ++n)
     {
       const double factor = area * (n + 1) / Math::pi;

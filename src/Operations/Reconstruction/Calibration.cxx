@@ -110,7 +110,7 @@ public:
   bool
   IsZero() const
   {
-    return std::all_of(m_Sums.begin(), m_Sums.end(), [](const std::complex<double> & sum) { return sum == 0.0; });
+    return std::ranges::all_of(m_Sums, [](const std::complex<double> & sum) { return sum == 0.0; });
   }
 
   std::vector<std::complex<double>>
@@ -257,7 +257,7 @@ HasOnlyZeros(Job & job, const Scan & scan, const Box & slice)
   for (Int64 image = 0; image < CountParts(slice, imageSize); ++image)
   {
     const std::vector<Complex> samples = Read(job, scan.kspace, GetPart(slice, imageSize, image));
-    if (std::any_of(samples.begin(), samples.end(), [](Complex sample) { return sample != Complex(); }))
+    if (std::ranges::any_of(samples, [](Complex sample) { return sample != Complex(); }))
     {
       return false;
     }

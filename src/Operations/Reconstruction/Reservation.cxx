@@ -38,7 +38,7 @@ Reservation::GetBytes() const
 std::size_t
 Reservation::GetLargestBytes() const
 {
-  return DevicePool::RoundedSize(*std::max_element(m_Sizes.begin(), m_Sizes.end()));
+  return DevicePool::RoundedSize(*std::ranges::max_element(m_Sizes));
 }
 
 void

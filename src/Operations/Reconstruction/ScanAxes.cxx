@@ -85,7 +85,7 @@ ChooseScanAxes(ScanPorts & scan, int coilAxis, int timeAxis)
   const int                  namedCoilAxis = coilAxis < 0 ? AccelCFLImageIO::GetCoilAxis(dictionary) : coilAxis;
 
   // The last axis of a file with one coil and several slices would pass for coils.
-  const bool hasSlices = std::any_of(axes.begin(), axes.end(), [](std::uint64_t axis) { return axis > cfl::CoilAxis; });
+  const bool hasSlices = std::ranges::any_of(axes, [](std::uint64_t axis) { return axis > cfl::CoilAxis; });
   scan.coilAxis = namedCoilAxis >= 0 ? namedCoilAxis : (hasSlices ? 0 : scan.kspace.view.dimension - 1);
   scan.timeAxis = timeAxis >= 0 ? timeAxis : std::max(AccelCFLImageIO::GetTimeAxis(dictionary), 0);
 }

@@ -221,7 +221,7 @@ private:
   {
     const auto isWide = [](const ImageView & image) { return !FitsFloat(image.type); };
     return m_Kernel.doublePrecision || isWide(images.outputs.front()) ||
-           std::any_of(images.inputs.begin(), images.inputs.end(), isWide);
+           std::ranges::any_of(images.inputs, isWide);
   }
 
   const UserKernel &           m_Kernel;
@@ -240,7 +240,7 @@ VerifyParameterName(const std::string & name)
     accelThrow("The parameter name \"", name, "\" must be a letter followed by letters, digits and underscores.");
   }
   const std::set<std::string> taken{ "in0", "in1", "in2", "in3", "channel", "Real", "accelContext" };
-  if (taken.count(name) != 0)
+  if (taken.contains(name))
   {
     accelThrow("The parameter name \"", name, "\" already has a meaning in the body. Choose another.");
   }
