@@ -41,12 +41,12 @@ GROUPS = {
             "clang-22",  # Holds the built-in headers that clang-tidy needs.
             "ruff 0.16.*",
             "mypy 2.3.*",
-            "python 3.12.*",
+            "python 3.11.*",
             "numpy",
             "scikit-image 0.26.*",
             "mpmath",
             "mahotas",
-            "py-opencv 5.* headless*",
+            "py-opencv 4.* headless*",
         ),
     ),
     # All that builds the wheel.
