@@ -21,6 +21,7 @@
 #include "AccelExport.h"
 #include "itkMacro.h"
 
+#include <locale>
 #include <sstream>
 
 namespace itk::accel
@@ -40,11 +41,13 @@ public:
   using Error::Error;
 };
 
+/** Ignores the program's locale, since the result may be kernel source or a file name. */
 template <typename... TParts>
 std::string
 Text(const TParts &... parts)
 {
   std::ostringstream text;
+  text.imbue(std::locale::classic());
   ((text << parts), ...);
   return text.str();
 }
