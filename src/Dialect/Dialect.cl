@@ -45,7 +45,6 @@
 #  define ACCEL_KERNEL extern "C" __global__ void __launch_bounds__(THREADS, RESIDENT_GROUPS)
 #  define ACCEL_FUNCTION static __device__ __forceinline__
 #  define ACCEL_GLOBAL
-#  define ACCEL_CONSTANT
 #  define ACCEL_LOCAL
 #  define ACCEL_SHARED __shared__ __align__(32)
 #  define ACCEL_RESTRICT __restrict__
@@ -83,7 +82,6 @@ struct alignas(4 * sizeof(T)) Vector4
 #  define ACCEL_KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
 #  define ACCEL_FUNCTION static inline __attribute__((always_inline))
 #  define ACCEL_GLOBAL __global
-#  define ACCEL_CONSTANT __constant
 #  define ACCEL_LOCAL __local
 #  define ACCEL_SHARED __local __attribute__((aligned(32)))
 #  define ACCEL_RESTRICT restrict

@@ -40,8 +40,7 @@ CrewHistory::Choose() const
     const double handicap = candidate.crew.size() > 1 ? 1.05 : 1.0;
     return candidate.trialsLeft > 0 ? 0.0 : handicap * std::min(candidate.seconds[0], candidate.seconds[1]);
   };
-  const auto isCheaper = [&](const Candidate & a, const Candidate & b) { return costOf(a) < costOf(b); };
-  return std::ranges::min_element(m_Candidates, isCheaper)->crew;
+  return std::ranges::min_element(m_Candidates, {}, costOf)->crew;
 }
 
 void
@@ -62,8 +61,7 @@ CrewHistory::Record(const Crew & crew, double seconds, const std::vector<double>
 
   const auto best = std::ranges::max_element(rates);
   Crew       strong;
-  std::copy_if(
-    crew.begin(), crew.end(), std::back_inserter(strong), [&](std::size_t place) { return rates[place] >= *best / 4; });
+  std::ranges::copy_if(crew, std::back_inserter(strong), [&](std::size_t place) { return rates[place] >= *best / 4; });
   m_Candidates.push_back({ { static_cast<std::size_t>(best - rates.begin()) }, 2 });
   if (strong.size() > 1 && strong != crew)
   {

@@ -87,7 +87,7 @@ ChooseByCost(const Demands & demands, const ImageView & output, unsigned int sto
   {
     return { nullptr, "the work is too small to repay the trip to a device" };
   }
-  const bool   isCompiled = ledger.compiled.count({ device, demands.variant }) != 0;
+  const bool   isCompiled = ledger.compiled.contains({ device, demands.variant });
   const double startSeconds =
     (device->IsOpen() ? 0.0 : ColdStartSeconds) + (isCompiled ? 0.0 : CompileSeconds(device->GetProperties()));
   if (ledger.forgoneSeconds + gain < startSeconds)
@@ -118,7 +118,7 @@ ChooseFromList(std::vector<DeviceContext *> devices, const Demands & demands, co
   const auto rankOf = [&](const DeviceContext * device) {
     return std::tuple(isUnable(device), device != holder, device->GetProperties().isCPU);
   };
-  std::ranges::stable_sort(devices, [&](auto * a, auto * b) { return rankOf(a) < rankOf(b); });
+  std::ranges::stable_sort(devices, {}, rankOf);
   devices.erase(std::find_if(devices.begin() + 1, devices.end(), isUnable), devices.end());
   return { devices.front(), {}, devices };
 }

@@ -170,7 +170,7 @@ ListOpenDevices()
 {
   std::vector<DeviceContext *> devices;
   const auto                   addOpen = [&](const std::vector<DeviceContext *> & present) {
-    std::copy_if(present.begin(), present.end(), std::back_inserter(devices), std::mem_fn(&DeviceContext::IsOpen));
+    std::ranges::copy_if(present, std::back_inserter(devices), &DeviceContext::IsOpen);
   };
   for (Backend & backend : GetBackends())
   {
@@ -204,7 +204,7 @@ FindDevices(const std::string & names)
   {
     end = names.find(',', begin);
     std::string name = itksys::SystemTools::LowerCase(names.substr(begin, end - begin));
-    name.erase(std::remove(name.begin(), name.end(), ' '), name.end());
+    std::erase(name, ' ');
     DeviceContext * const device = &FindOneDevice(name);
     if (std::ranges::find(devices, device) == devices.end())
     {

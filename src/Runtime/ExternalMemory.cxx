@@ -68,14 +68,14 @@ OrderAfter(Queue * stream, const EventPointer & event)
 /** Accel's work on the result comes after what the user's stream holds now, and before what it gets after the result
  * dies. */
 DeviceMemoryPointer
-Borrow(DeviceContext & context, const std::shared_ptr<ExternalMemory> & external, const ImageView & image)
+Borrow(DeviceContext & context, const std::shared_ptr<ExternalMemory> & external, ImageView image)
 {
-  const Extent & size = image.whole.size;
   if (external->handle == nullptr || image.whole.Pixels() == 0 || image.components == 0)
   {
     accelThrow("The device image is empty. Set its device pointer, and a region with at least one pixel.");
   }
-  if (*std::ranges::max_element(size) * image.components > LongestDeviceAxis)
+  image.buffered = image.whole;
+  if (HasTooLongAxis(image))
   {
     accelThrow("An image on a device can have at most ", LongestDeviceAxis, " values along one axis.");
   }
@@ -83,7 +83,7 @@ Borrow(DeviceContext & context, const std::shared_ptr<ExternalMemory> & external
 
   auto memory = std::make_unique<DeviceMemory>();
   memory->context = &context;
-  memory->bytes = image.whole.Pixels() * image.PixelBytes();
+  memory->bytes = image.Bytes();
   memory->buffer = context.GetDevice().BorrowBuffer(external->handle, memory->bytes);
   memory->lastUse = stream ? stream->Record() : nullptr;
   if (memory->buffer->GetAddress() % SizeOf(image.type) != 0)

@@ -299,8 +299,7 @@ ShareWithDevice(Job & job, ImageView & image, bool writable)
 {
   DeviceContext &   context = job.GetContext();
   const std::size_t mostBytes = std::min(context.GetPool().GetLimit() / 2, job.GetProperties().maximumAllocationBytes);
-  if (!job.GetProperties().isCPU || image.device || image.Bytes() > mostBytes ||
-      *std::ranges::max_element(image.buffered.size) * image.components > LongestDeviceAxis)
+  if (!job.GetProperties().isCPU || image.device || image.Bytes() > mostBytes || HasTooLongAxis(image))
   {
     return false;
   }

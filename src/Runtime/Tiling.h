@@ -20,11 +20,20 @@
 
 #include "Runtime/Operation.h"
 
+#include <algorithm>
+
 namespace itk::accel
 {
 
 /** Kernels keep coordinates in 32 bits, so no axis of a device buffer has more scalars than this. */
 constexpr std::int64_t LongestDeviceAxis = std::int64_t{ 1 } << 30;
+
+/** Whether what an image buffers is too long for one device buffer. */
+inline bool
+HasTooLongAxis(const ImageView & image)
+{
+  return std::ranges::max(image.buffered.size) * image.components > LongestDeviceAxis;
+}
 
 constexpr std::int64_t
 DivideRoundingUp(std::int64_t dividend, std::int64_t divisor)

@@ -94,7 +94,7 @@ ParseBytes(const char * variable, const std::string & text)
   std::uint64_t number = 0;
   const auto [unitStart, status] = std::from_chars(text.data(), text.data() + text.size(), number);
   std::string unit = itksys::SystemTools::UpperCase(unitStart);
-  unit.erase(std::remove(unit.begin(), unit.end(), ' '), unit.end());
+  std::erase(unit, ' ');
 
   unsigned int shift = 0;
   for (const std::string prefix : { "", "K", "M", "G", "T" })

@@ -18,12 +18,10 @@
 #include "itkAccelExecutor.h"
 
 #include "Runtime/Counters.h"
-#include "Runtime/Crowding.h"
 #include "Runtime/DeviceChoice.h"
-#include "Runtime/DeviceRegistry.h"
 #include "Runtime/Error.h"
 #include "Runtime/HandOff.h"
-#include "Runtime/KeptMemory.h"
+#include "Runtime/MemoryShortage.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
 
@@ -43,7 +41,7 @@ Verify(const ImagePort & input)
   {
     accelThrow("The input image is empty. Give it a region with at least one pixel.");
   }
-  if (!(Footprint(input.requested, {}, view.buffered) == input.requested))
+  if (Footprint(input.requested, {}, view.buffered) != input.requested)
   {
     accelThrow("The input image does not buffer the region that is needed. It may have been released.");
   }
@@ -58,9 +56,7 @@ Verify(const ImagePort & input)
 bool
 ShouldHandOff(const HandOffRequest * request, const ImageView & output, DeviceContext & device)
 {
-  const Extent & size = output.buffered.size;
-  if (request == nullptr || !request->isReleased ||
-      *std::ranges::max_element(size) * output.components > LongestDeviceAxis)
+  if (request == nullptr || !request->isReleased || HasTooLongAxis(output))
   {
     return false;
   }
@@ -177,90 +173,6 @@ RunOnDevice(Job &                                 job,
     }
   }
   return hasHandedOff;
-}
-
-/** Notes the devices that have worked, or the one that has failed. */
-struct NoteDevicesAtEnd
-{
-  ~NoteDevicesAtEnd()
-  {
-    used = job.GetDevices().used;
-    names = JoinNames(used);
-  }
-
-  Job &                          job;
-  std::vector<DeviceContext *> & used;
-  std::string &                  names;
-};
-
-/** Repeats an attempt with less memory for as long as the device has less than it planned for. */
-bool
-WithinFreeMemory(DevicePool & pool, const std::function<bool()> & attempt)
-{
-  DevicePool::Ceiling ceiling(pool);
-  for (;;)
-  {
-    try
-    {
-      return attempt();
-    }
-    catch (const DeviceMemoryError & error)
-    {
-      if (ceiling.GetRefusedBytes() == 0)
-      {
-        throw;
-      }
-      if (!ceiling.Lower())
-      {
-        accelThrowAs(DeviceMemoryError,
-                     "The device does not have ",
-                     ceiling.GetRefusedBytes(),
-                     " bytes free, and the work does not fit in less. Free the memory that other programs or libraries "
-                     "hold, or choose another device. In the last attempt: ",
-                     error.GetDescription());
-      }
-    }
-  }
-}
-
-/** Tries all that a lack of memory leaves: the rest of a list, and then one device with nothing else on it. */
-bool
-RunOnChoice(DeviceChoice                       choice,
-            bool                               canChangeDevice,
-            ProcessObject *                    filter,
-            std::string &                      names,
-            const std::function<bool(Job &)> & attempt)
-{
-  for (bool isLastResort = false;;)
-  {
-    std::vector<DeviceContext *> used{ choice.device };
-    names = JoinNames(used);
-    try
-    {
-      const RunningUpdate running(isLastResort);
-      if (isLastResort)
-      {
-        KeptMemory::DropAll();
-      }
-      Job job(*choice.device, filter);
-      job.GetDevices().listed = choice.listed.empty() ? used : choice.listed;
-      const NoteDevicesAtEnd noting{ job, used, names };
-      return WithinFreeMemory(choice.device->GetPool(), [&] { return attempt(job); });
-    }
-    catch (const DeviceMemoryError &)
-    {
-      const auto full = std::find_first_of(choice.listed.begin(), choice.listed.end(), used.begin(), used.end());
-      if (canChangeDevice && choice.listed.size() > 1 && full != choice.listed.end())
-      {
-        choice.listed.erase(full);
-        choice.device = choice.listed.front();
-      }
-      else if (std::exchange(isLastResort, true))
-      {
-        throw;
-      }
-    }
-  }
 }
 } // namespace
 

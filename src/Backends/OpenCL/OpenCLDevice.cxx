@@ -15,12 +15,12 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Backends/OpenCL/OpenCLProgram.h"
 #include "Backends/OpenCL/OpenCLQueue.h"
 #include "Runtime/Error.h"
 #include "itksys/SystemTools.hxx"
 
 #include <algorithm>
-#include <iomanip>
 #include <tuple>
 
 namespace itk::accel
@@ -88,65 +88,6 @@ private:
   void *        m_Data{ nullptr };
 };
 
-class OpenCLProgram : public Program
-{
-public:
-  explicit OpenCLProgram(Owned<ProgramHandle> program)
-    : m_Program(std::move(program))
-  {}
-
-  std::unique_ptr<Kernel>
-  CreateKernel(const std::string & name) const override
-  {
-    auto kernel = std::make_unique<OpenCLKernel>();
-    kernel->handle =
-      Create("find a kernel", GetApi().ReleaseKernel, GetApi().CreateKernel, m_Program.get(), name.c_str());
-    return kernel;
-  }
-
-  std::string
-  GetBinary() const override
-  {
-    std::string  binary(Query<Size>(GetApi().GetProgramInfo, m_Program.get(), ProgramBinarySizes), '\0');
-    char *       data = binary.data();
-    const Status status =
-      GetApi().GetProgramInfo(m_Program.get(), ProgramBinaries, sizeof(data), static_cast<void *>(&data), nullptr);
-    return status == Success ? binary : std::string();
-  }
-
-private:
-  Owned<ProgramHandle> m_Program;
-};
-
-/** NVIDIA's compiler ignores #line in its messages. This turns its <kernel>:N: into the file and line that are meant.
- */
-std::string
-ApplyLineDirectives(std::string log, const std::string & source)
-{
-  const std::string marker = "<kernel>:";
-  for (std::size_t at = log.find(marker); at != std::string::npos; at = log.find(marker, at + 1))
-  {
-    char *             digitsEnd = nullptr;
-    const long         physicalLine = std::strtol(&log[at + marker.size()], &digitsEnd, 10);
-    std::istringstream lines(source);
-    std::string        file = "program";
-    long               number = 1;
-    std::string        line;
-    for (long count = 1; count < physicalLine && std::getline(lines, line); ++count)
-    {
-      std::istringstream words(line);
-      std::string        first;
-      ++number;
-      if (words >> first && first == "#line")
-      {
-        words >> number >> std::quoted(file);
-      }
-    }
-    log.replace(at, digitsEnd - &log[at], Text(file, ':', number));
-  }
-  return log;
-}
-
 /** These mix up the variants of a kernel that two queues run at once, and end the process with an assertion. */
 bool
 IsOldPoCL(const std::string & platformVersion)
@@ -174,11 +115,11 @@ public:
     {
       m_Options += " -DACCEL_PTX";
     }
-    m_TakesTurns = IsOldPoCL(QueryText(GetApi().GetPlatformInfo, platform, PlatformVersion));
+    const std::string platformVersion = QueryText(GetApi().GetPlatformInfo, platform, PlatformVersion);
+    m_TakesTurns = IsOldPoCL(platformVersion);
     m_Properties.description = text(DeviceName);
     m_Properties.toolchain =
-      Text(QueryText(GetApi().GetPlatformInfo, platform, PlatformVersion), '|', text(DeviceName), '|') +
-      Text(text(DeviceVersion), '|', text(DriverVersion), '|', m_Options);
+      Text(platformVersion, '|', text(DeviceName), '|', text(DeviceVersion), '|', text(DriverVersion), '|', m_Options);
     m_Properties.memoryBytes = this->Get<std::uint64_t>(DeviceGlobalMemory);
     m_Properties.maximumAllocationBytes = this->Get<std::uint64_t>(DeviceMaximumAllocation);
     m_Properties.localMemoryBytes = this->Get<std::uint64_t>(DeviceLocalMemory);
@@ -281,14 +222,14 @@ public:
   CompileProgram(const std::string & source) override
   {
     const char * text = source.c_str();
-    return this->Build(source,
-                       Create("create a program",
-                              GetApi().ReleaseProgram,
-                              GetApi().CreateProgramWithSource,
-                              m_Context.get(),
-                              Count{ 1 },
-                              &text,
-                              nullptr));
+    auto         program = Create("create a program",
+                                  GetApi().ReleaseProgram,
+                                  GetApi().CreateProgramWithSource,
+                                  m_Context.get(),
+                                  Count{ 1 },
+                                  &text,
+                                  nullptr);
+    return BuildProgram(std::move(program), m_Id, m_Options, source);
   }
 
   std::unique_ptr<Program>
@@ -297,10 +238,9 @@ public:
     const char * data = binary.data();
     const Size   size = binary.size();
     const auto   create = GetApi().CreateProgramWithBinary;
-    return this->Build(
-      {},
-      Create(
-        "load a program", GetApi().ReleaseProgram, create, m_Context.get(), Count{ 1 }, &m_Id, &size, &data, nullptr));
+    auto         program = Create(
+      "load a program", GetApi().ReleaseProgram, create, m_Context.get(), Count{ 1 }, &m_Id, &size, &data, nullptr);
+    return BuildProgram(std::move(program), m_Id, m_Options, {});
   }
 
 private:
@@ -332,18 +272,6 @@ private:
     {
       accelThrow("The ", kind, " belongs to another context. Create it in AccelConfiguration::GetNativeContext().");
     }
-  }
-
-  std::unique_ptr<Program>
-  Build(const std::string & source, Owned<ProgramHandle> program) const
-  {
-    if (GetApi().BuildProgram(program.get(), 1, &m_Id, m_Options.c_str(), nullptr, nullptr) != Success)
-    {
-      accelThrow(
-        "The kernel did not compile:\n",
-        ApplyLineDirectives(QueryText(GetApi().GetProgramBuildInfo, program.get(), m_Id, ProgramBuildLog), source));
-    }
-    return std::make_unique<OpenCLProgram>(std::move(program));
   }
 
   DeviceId            m_Id;
@@ -391,7 +319,7 @@ DiscoverOpenCLDevices()
   std::ranges::stable_sort(devices, [](const auto & a, const auto & b) { return a->GetRank() > b->GetRank(); });
 
   Discovery discovery;
-  std::move(devices.begin(), devices.end(), std::back_inserter(discovery.devices));
+  std::ranges::move(devices, std::back_inserter(discovery.devices));
   if (devices.empty())
   {
     discovery.problem =
