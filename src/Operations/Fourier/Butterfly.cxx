@@ -187,8 +187,9 @@ private:
 const std::string &
 GetButterfly(int radix)
 {
-  static std::mutex                 mutex;
-  static std::map<int, std::string> butterflies;
+  // Never destroyed: filters may run after main.
+  static auto &     butterflies = *new std::map<int, std::string>;
+  static std::mutex mutex;
 
   const std::lock_guard lock(mutex);
   std::string &         code = butterflies[radix];

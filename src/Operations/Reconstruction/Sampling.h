@@ -27,7 +27,8 @@ namespace itk::accel::mri
 inline const ProgramSource &
 GetSamplingProgram()
 {
-  static const ProgramSource source("Sampling.cl", 256);
+  // Never destroyed: filters may run after main.
+  static const auto & source = *new ProgramSource("Sampling.cl", 256);
   return source;
 }
 
