@@ -20,6 +20,8 @@
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
 
+#include <atomic>
+
 namespace itk::accel
 {
 namespace
@@ -30,11 +32,9 @@ class Flood
 public:
   Flood(const Extent & size, void * edges, const void * pending)
     : m_Size(size)
-    , m_Edges(static_cast<std::atomic<UInt32> *>(edges))
+    , m_Edges(static_cast<UInt32 *>(edges))
     , m_Pending(static_cast<const UInt32 *>(pending))
-  {
-    static_assert(sizeof(*m_Edges) == sizeof(UInt32) && std::atomic<UInt32>::is_always_lock_free);
-  }
+  {}
 
   void
   StartFrom(const Box & words)
@@ -42,7 +42,7 @@ public:
     ForEach({ words.index[0], words.index[1], words.index[2], words.index[3] },
             { words.End(0), words.End(1), words.End(2), words.End(3) },
             [this](const Place & place) {
-              this->Spread({ place, m_Edges[this->NumberOf(place)].load(std::memory_order_relaxed) });
+              this->Spread({ place, this->EdgesAt(this->NumberOf(place)).load(std::memory_order_relaxed) });
               while (!m_Front.empty())
               {
                 const NewEdges next = m_Front.back();
@@ -81,6 +81,12 @@ private:
     return place[0] + m_Size[0] * (place[1] + m_Size[1] * (place[2] + m_Size[2] * place[3]));
   }
 
+  std::atomic_ref<UInt32>
+  EdgesAt(std::int64_t word) const
+  {
+    return std::atomic_ref(m_Edges[word]);
+  }
+
   static UInt32
   Widen(UInt32 bits)
   {
@@ -112,7 +118,7 @@ private:
   Claim(const Place & place, UInt32 touched)
   {
     const std::int64_t word = this->NumberOf(place);
-    const UInt32       open = m_Pending[word] & ~m_Edges[word].load(std::memory_order_relaxed);
+    const UInt32       open = m_Pending[word] & ~this->EdgesAt(word).load(std::memory_order_relaxed);
     UInt32             runs = touched & open;
     if (runs == 0)
     {
@@ -122,11 +128,11 @@ private:
     {
       runs = Widen(runs) & open;
     }
-    m_Front.push_back({ place, runs & ~m_Edges[word].fetch_or(runs, std::memory_order_relaxed) });
+    m_Front.push_back({ place, runs & ~this->EdgesAt(word).fetch_or(runs, std::memory_order_relaxed) });
   }
 
   Extent                m_Size;
-  std::atomic<UInt32> * m_Edges;
+  UInt32 *              m_Edges;
   const UInt32 *        m_Pending;
   std::vector<NewEdges> m_Front;
 };

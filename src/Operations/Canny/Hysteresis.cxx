@@ -17,6 +17,7 @@
  *=========================================================================*/
 #include "Operations/Canny/Hysteresis.h"
 
+#include "Operations/Common/RealArgument.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Tuning.h"
 
@@ -63,27 +64,17 @@ Hysteresis::Mark(const TiledProgram & detector,
   CannyGeometry      geometry = DescribeRegion(source, strengths, region, m_Words);
   const std::int64_t tiles = detector.Cut(geometry);
   const Int32        keepsStrengths = strengths.device ? 1 : 0;
-  const auto         launch = [&](auto low, auto high) {
-    m_Job.Launch(detector.source,
-                 "MarkCandidates",
-                 tiles,
-                 source.device,
-                 m_Edges,
-                 m_Pending,
-                 strengths.device,
-                 geometry,
-                 low,
-                 high,
-                 keepsStrengths);
-  };
-  if (strengths.type == ScalarType::Float32)
-  {
-    launch(static_cast<float>(lower), static_cast<float>(upper));
-  }
-  else
-  {
-    launch(lower, upper);
-  }
+  m_Job.Launch(detector.source,
+               "MarkCandidates",
+               tiles,
+               source.device,
+               m_Edges,
+               m_Pending,
+               strengths.device,
+               geometry,
+               RealArgument(strengths.type, lower).Get(),
+               RealArgument(strengths.type, upper).Get(),
+               keepsStrengths);
 }
 
 std::size_t

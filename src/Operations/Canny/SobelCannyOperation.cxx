@@ -20,10 +20,10 @@
 #include "Operations/Canny/EdgeTracing.h"
 #include "Operations/Canny/PackedSobel.h"
 #include "Operations/Canny/SmoothedStage.h"
-#include "Runtime/Error.h"
+#include "Operations/Common/CopyToDevice.h"
 #include "Runtime/Tiling.h"
-#include "Runtime/Transfer.h"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -80,15 +80,6 @@ struct Selection
   /** The wanted value's place among those with the prefix. */
   std::uint64_t rank{ 0 };
 };
-
-template <typename TReal, typename TBits>
-double
-FromBits(TBits bits)
-{
-  TReal value;
-  std::memcpy(&value, &bits, sizeof(value));
-  return value;
-}
 
 class SobelCannyOperation : public Operation
 {
@@ -162,10 +153,7 @@ private:
       std::min(job.GetContext().GetPool().GetAvailableBytes(), job.GetProperties().maximumAllocationBytes) / 2;
     if (!input.device && !job.GetProperties().isCPU && input.Bytes() <= spareBytes)
     {
-      const ImageView onHost = input;
-      input.host = nullptr;
-      input.device = job.Allocate(input.Bytes());
-      TransferImage(job, onHost, input, Direction::Upload);
+      input = CopyToDevice(job, input);
     }
   }
 
@@ -232,8 +220,8 @@ private:
       lower.Narrow(counts.data());
     }
     const auto valueOf = [&](const Selection & selection) {
-      return m_Real == ScalarType::Float32 ? FromBits<float>(static_cast<UInt32>(selection.prefix))
-                                           : FromBits<double>(selection.prefix);
+      return m_Real == ScalarType::Float32 ? std::bit_cast<float>(static_cast<UInt32>(selection.prefix))
+                                           : std::bit_cast<double>(selection.prefix);
     };
     return { valueOf(lower), valueOf(upper) };
   }

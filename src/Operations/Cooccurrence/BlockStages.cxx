@@ -15,6 +15,7 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Operations/Common/Counts.h"
 #include "Operations/Cooccurrence/CellTable.h"
 #include "Operations/Cooccurrence/CooccurrenceStages.h"
 #include "Runtime/Tuning.h"

@@ -17,6 +17,8 @@
  *=========================================================================*/
 #include "Operations/Cooccurrence/CellTable.h"
 
+#include "Operations/Common/Counts.h"
+
 namespace itk::accel
 {
 

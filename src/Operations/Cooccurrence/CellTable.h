@@ -42,18 +42,6 @@ struct CellTable
   bool       isSparse;
 };
 
-/** The exponent of the least power of two that is not below a number. */
-constexpr Int32
-BitsFor(std::int64_t number)
-{
-  Int32 bits = 0;
-  while (std::int64_t{ 1 } << bits < number)
-  {
-    ++bits;
-  }
-  return bits;
-}
-
 } // namespace itk::accel
 
 #endif

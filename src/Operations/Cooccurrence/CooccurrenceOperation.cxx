@@ -15,10 +15,10 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Operations/Common/CopyToDevice.h"
 #include "Operations/Common/OutputSize.h"
 #include "Operations/Common/ScalarRange.h"
 #include "Operations/Cooccurrence/CooccurrenceStages.h"
-#include "Runtime/Transfer.h"
 
 namespace itk::accel
 {
@@ -34,10 +34,7 @@ KeepOnDevice(Job & job, ImageView & image)
       image.Bytes() <= std::min(job.GetContext().GetPool().GetAvailableBytes() / 8, device.maximumAllocationBytes) &&
       *std::ranges::max_element(size) * image.components <= LongestDeviceAxis)
   {
-    const ImageView onHost = image;
-    image.device = job.Allocate(image.Bytes());
-    image.host = nullptr;
-    TransferImage(job, onHost, image, Direction::Upload);
+    image = CopyToDevice(job, image);
   }
 }
 

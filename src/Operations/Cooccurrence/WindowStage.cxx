@@ -15,6 +15,7 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Operations/Common/Counts.h"
 #include "Operations/Cooccurrence/CellTable.h"
 #include "Operations/Cooccurrence/CooccurrenceStages.h"
 #include "Runtime/Tuning.h"
@@ -155,8 +156,7 @@ private:
       std::int64_t{ job.UsesGpuShapes() ? Tuned("BusyThreads", 1536) : 4 } * job.GetProperties().computeUnits;
     const std::int64_t wantedRows =
       std::max(plan.size[1] / DivideRoundingUp(busyThreads, threadsPerStrip), 4 * m_Extent[1]);
-    const std::int64_t strips = DivideRoundingUp(plan.size[1], std::min(wantedRows, MOST_STEPS + 1 - m_Extent[1]));
-    return static_cast<Int32>(DivideRoundingUp(plan.size[1], strips));
+    return static_cast<Int32>(EvenShare(plan.size[1], std::min(wantedRows, MOST_STEPS + 1 - m_Extent[1])));
   }
 
   void

@@ -17,12 +17,13 @@
  *=========================================================================*/
 #include "Operations/Fourier/BlockLayout.h"
 
+#include "Operations/Common/Counts.h"
 #include "Operations/Common/Window.h"
 #include "Runtime/Error.h"
 #include "Runtime/Tuning.h"
 
+#include <bit>
 #include <cmath>
-#include <numeric>
 
 namespace itk::accel
 {
@@ -49,17 +50,10 @@ QuickLengths()
         list->push_back(length);
       }
     }
-    std::sort(list->begin(), list->end());
+    std::ranges::sort(*list);
     return list;
   }();
   return *lengths;
-}
-
-/** Splits a count into the fewest equal parts of at most that many, and returns the size of one. */
-std::int64_t
-EvenShare(std::int64_t count, std::int64_t most)
-{
-  return DivideRoundingUp(count, DivideRoundingUp(count, std::max<std::int64_t>(most, 1)));
 }
 
 /** Fused kernels take half the library's time, but lose that on a kernel whose overlap fills much of their lines. */
@@ -111,8 +105,7 @@ public:
         return static_cast<double>(size[axis]) / static_cast<double>(m_Lengths[axis].front());
       };
       std::array<unsigned int, WindowAxes> axes{ 3, 2, 1, 0 };
-      const unsigned int                   axis =
-        *std::ranges::max_element(axes, [&](auto a, auto b) { return spare(a) < spare(b); });
+      const unsigned int axis = *std::ranges::max_element(axes, [&](auto a, auto b) { return spare(a) < spare(b); });
       if (size[axis] == m_Lengths[axis].front())
       {
         accelThrowAs(DeviceMemoryError,
@@ -120,8 +113,7 @@ public:
                      Text(this->GetBlockBytes(size), ". ", budgetBytes, " are available, in buffers of at most "),
                      Text(largestBufferBytes, ". Raise ITK_ACCEL_MEMORY_LIMIT, or free memory on the device."));
       }
-      m_Lengths[axis].erase(std::ranges::find(m_Lengths[axis], size[axis]),
-                            m_Lengths[axis].end());
+      m_Lengths[axis].erase(std::ranges::find(m_Lengths[axis], size[axis]), m_Lengths[axis].end());
     }
   }
 
@@ -229,7 +221,7 @@ private:
       return 0.0;
     }
     const double doublings = std::log2(static_cast<double>(length));
-    const double unevenness = (length & (length - 1)) == 0 ? 1.0 : 1.3;
+    const double unevenness = std::has_single_bit(static_cast<std::uint64_t>(length)) ? 1.0 : 1.3;
     if (m_IsCPU)
     {
       return unevenness * doublings / 3;

@@ -18,10 +18,10 @@
 // Convolves by overlap-save: each block of the image, with the kernel's reach around it, is transformed, multiplied
 // by the kernel's spectrum and transformed back.
 
+#include "Operations/Common/CopyToDevice.h"
 #include "Operations/Fourier/BlockConvolver.h"
 #include "Operations/Fourier/KernelSpectra.h"
 #include "Runtime/Error.h"
-#include "Runtime/Transfer.h"
 
 namespace itk::accel
 {
@@ -92,9 +92,7 @@ public:
       return;
     }
     m_Spectrum.memory = job.Allocate(this->GetBlockBytes());
-    m_NewKernel = m_Settings.kernel;
-    m_NewKernel.device = job.Allocate(m_NewKernel.Bytes());
-    TransferImage(job, m_Settings.kernel, m_NewKernel, Direction::Upload);
+    m_NewKernel = CopyToDevice(job, m_Settings.kernel);
   }
 
   std::vector<std::size_t>

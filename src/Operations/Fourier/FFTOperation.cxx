@@ -17,8 +17,8 @@
  *=========================================================================*/
 #include "itkAccelFFTOperation.h"
 
+#include "Operations/Common/RealArgument.h"
 #include "Operations/Fourier/Fourier.h"
-#include "Operations/Fourier/RealArgument.h"
 #include "Runtime/Error.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"

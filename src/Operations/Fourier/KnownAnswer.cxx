@@ -17,7 +17,7 @@
  *=========================================================================*/
 #include "Operations/Fourier/KnownAnswer.h"
 
-#include "Operations/Fourier/RealArgument.h"
+#include "Operations/Common/RealArgument.h"
 #include "Runtime/Tiling.h"
 
 #include <cmath>

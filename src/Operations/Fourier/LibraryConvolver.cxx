@@ -15,9 +15,9 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+#include "Operations/Common/RealArgument.h"
 #include "Operations/Fourier/BlockConvolver.h"
 #include "Operations/Fourier/Fourier.h"
-#include "Operations/Fourier/RealArgument.h"
 #include "Runtime/Tuning.h"
 
 namespace itk::accel

@@ -17,11 +17,11 @@
  *=========================================================================*/
 #include "Operations/Moments/LineSums.h"
 
+#include "Operations/Common/Counts.h"
 #include "Runtime/Tiling.h"
 #include "Runtime/Transfer.h"
 #include "Runtime/Tuning.h"
 
-#include <cmath>
 #include <numeric>
 
 namespace itk::accel
@@ -47,12 +47,7 @@ ChooseShape(const LinePlan::Pass & pass)
   // More lanes than a warp's take long to add up, which only pays where lines are very long or few.
   const int items = Tuned("LineItems", 8);
   const int mostLanes = pass.isAcross || pass.samples > 4096 ? Threads : Tuned("LineLanes", 32);
-  int       lanes = 1;
-  while (lanes < mostLanes && lanes * items < pass.samples)
-  {
-    lanes *= 2;
-  }
-  return { lanes, items };
+  return { 1 << BitsFor(std::min<std::int64_t>(mostLanes, DivideRoundingUp(pass.samples, items))), items };
 }
 } // namespace
 
@@ -261,7 +256,7 @@ LineSums::LaunchPass(Job & job, unsigned int axis, const ImageView & source, con
 
   LinePass description = DescribePass(m_Task, pass, axis, source, target, box);
   description.chunks = std::max<std::int64_t>(DivideRoundingUp(pass.samples, shape.lanes * shape.items), 1);
-  description.laneBits = std::ilogb(shape.lanes);
+  description.laneBits = BitsFor(shape.lanes);
   description.step[axis] = pass.isAcross ? pass.samples : halo.block[axis];
   description.start = (pass.isAcross ? box.index[axis] * pass.samples : CornerOf(halo, axis, box.index[axis])) -
                       source.buffered.index[axis];

@@ -17,6 +17,7 @@
  *=========================================================================*/
 #include "Operations/Reconstruction/Encoding.h"
 
+#include "Operations/Common/Counts.h"
 #include "Operations/Fourier/Fourier.h"
 #include "Operations/Fourier/LineFourier.h"
 #include "Runtime/Tuning.h"
@@ -99,11 +100,9 @@ Encoding::Encoding(Job &         job,
 {
   const std::size_t imageBytes = grid.volume * sizeof(Complex);
   const Int64       images = std::max<Int64>(mostScratchBytes / imageBytes, 1);
-  const auto        evenShare = [](Int64 count, Int64 most) {
-    return DivideRoundingUp(count, DivideRoundingUp(count, std::max<Int64>(most, 1)));
-  };
-  m_CoilsAtOnce = static_cast<Int32>(evenShare(coils, images));
-  m_FramesAtOnce = evenShare(mostFrames, images / coils);
+
+  m_CoilsAtOnce = static_cast<Int32>(EvenShare(coils, images));
+  m_FramesAtOnce = EvenShare(mostFrames, images / coils);
   m_MostPartImages =
     std::clamp(DivideRoundingUp(FillingPixels(job), grid.volume), m_FramesAtOnce, m_FramesAtOnce * m_CoilsAtOnce);
 
@@ -194,7 +193,7 @@ Encoding::CountParts(const Pass & pass, Int64 frames) const
   const Int64 wanted = pass.sums
                          ? m_MostPartImages / frames
                          : DivideRoundingUp(Tuned("CoilWaves", 4) * FillingPixels(m_Job), frames * m_Grid.volume);
-  return static_cast<Int32>(DivideRoundingUp(m_CoilsAtOnce, DivideRoundingUp(m_CoilsAtOnce, wanted)));
+  return static_cast<Int32>(EvenShare(m_CoilsAtOnce, wanted));
 }
 
 void

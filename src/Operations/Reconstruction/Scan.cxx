@@ -98,7 +98,7 @@ Frames
 StagedImage::Upload(const Box & batch)
 {
   const ImageView view = this->ViewOnDevice(batch);
-  if (!m_Image.device && !(view.buffered == m_Uploaded))
+  if (!m_Image.device && view.buffered != m_Uploaded)
   {
     TransferImage(m_Job, m_Image, view, Direction::Upload);
     m_Uploaded = view.buffered;

@@ -17,6 +17,7 @@
  *=========================================================================*/
 // Plans and launches UserKernel.cl.
 
+#include "Operations/Common/Counts.h"
 #include "Operations/Common/ScalarRange.h"
 #include "Runtime/Error.h"
 #include "Runtime/KernelArguments.h"
@@ -192,10 +193,7 @@ public:
     const std::int64_t threadsX = region.size[0] * slab.output.components / lanes;
     const std::int64_t threadsY = DivideRoundingUp(region.size[1], RowsPerThread);
     const int          widest = threadsY < 4 ? threads : 64;
-    while ((1 << geometry.threadShift) < std::min<std::int64_t>(threadsX, widest))
-    {
-      ++geometry.threadShift;
-    }
+    geometry.threadShift = BitsFor(std::min<std::int64_t>(threadsX, widest));
     geometry.groupsX = DivideRoundingUp(threadsX, 1 << geometry.threadShift);
     geometry.groupsY = DivideRoundingUp(threadsY, threads >> geometry.threadShift);
     const std::int64_t groups = region.Pixels() / region.size[0] / region.size[1] * geometry.groupsX * geometry.groupsY;
@@ -220,8 +218,7 @@ private:
   UsesDouble(const Images & images) const
   {
     const auto isWide = [](const ImageView & image) { return !FitsFloat(image.type); };
-    return m_Kernel.doublePrecision || isWide(images.outputs.front()) ||
-           std::ranges::any_of(images.inputs, isWide);
+    return m_Kernel.doublePrecision || isWide(images.outputs.front()) || std::ranges::any_of(images.inputs, isWide);
   }
 
   const UserKernel &           m_Kernel;
