@@ -242,7 +242,7 @@ class Lossy:
                     : height - top, : width - left
                 ]
                 busyness[channel, z, top, left] = min(self.leaves, 255)
-                if self.joins and len(kept) < 128 and (keeps := self.stream.flag("keep", keeps)):
+                if self.joins and len(kept) < 256 and (keeps := self.stream.flag("keep", keeps)):
                     kept.append([part(self.residual, join).clip(-32767, 32767) for join in self.joins])
             for pattern in itertools.chain(*kept):
                 self.offer(pattern)

@@ -23,8 +23,8 @@ namespace itk::accel::mmp
 {
 namespace
 {
-/** This bounds the memory for patterns that wait for their wave's end. */
-constexpr Int32 MostKeptBlocks = 128;
+/** A rule of the format, which bounds the memory for patterns that wait for their wave's end. */
+constexpr Int32 MostKeptBlocks = 256;
 constexpr Int32 FirstInWindow = WindowSide + 1;
 
 /** Predicts the pixels of a square from its edge in a window. */
