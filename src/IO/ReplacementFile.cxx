@@ -22,6 +22,12 @@
 #include <cerrno>
 #include <random>
 
+#ifdef _WIN32
+#  include <io.h>
+#else
+#  include <unistd.h>
+#endif
+
 namespace itk::accel
 {
 namespace
@@ -32,6 +38,18 @@ std::error_code
 LastErrorIf(bool hasFailed)
 {
   return hasFailed ? std::error_code(errno != 0 ? errno : EIO, std::generic_category()) : std::error_code();
+}
+
+/** Without this, a power cut could keep the new name and lose the bytes. */
+bool
+Synchronize(std::FILE * file)
+{
+#ifdef _WIN32
+  return _commit(_fileno(file)) == 0;
+#else
+  // Some file systems cannot.
+  return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;
+#endif
 }
 } // namespace
 
@@ -48,9 +66,15 @@ ReplacementFile::ReplacementFile(const fs::path & target)
     }
     // Renaming would replace a write-protected file too.
     this->Check(LastErrorIf(!decltype(m_File)(std::fopen(target.string().c_str(), "ab"))));
-    const fs::path resolved = fs::canonical(target, error);
+  }
+
+  // A loop of links is an error here, so the chain below ends.
+  this->Check(fs::status_known(status) ? std::error_code() : error);
+  while (fs::is_symlink(m_Target, error))
+  {
+    const fs::path next = fs::read_symlink(m_Target, error);
     this->Check(error);
-    m_Target = resolved;
+    m_Target = m_Target.parent_path() / next;
   }
 
   std::random_device random;
@@ -72,6 +96,12 @@ ReplacementFile::~ReplacementFile()
 }
 
 void
+ReplacementFile::Probe(const fs::path & target)
+{
+  const ReplacementFile discarded(target);
+}
+
+void
 ReplacementFile::Append(const void * data, std::size_t bytes)
 {
   this->Check(LastErrorIf(std::fwrite(data, 1, bytes, m_File.get()) != bytes));
@@ -80,7 +110,11 @@ ReplacementFile::Append(const void * data, std::size_t bytes)
 void
 ReplacementFile::Close()
 {
-  this->Check(LastErrorIf(m_File && std::fclose(m_File.release()) != 0));
+  if (m_File)
+  {
+    this->Check(LastErrorIf(std::fflush(m_File.get()) != 0 || !Synchronize(m_File.get())));
+    this->Check(LastErrorIf(std::fclose(m_File.release()) != 0));
+  }
 }
 
 void

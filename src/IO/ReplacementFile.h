@@ -26,8 +26,8 @@ namespace itk::accel
 {
 
 /** A file that is written beside its target, and takes its place only on Commit(). Without that, the target stays as
- * it was and nothing is left behind. A symbolic link is followed, and the target's permissions are kept.
- * Every failure throws an Error that names the target and the cause. */
+ * it was and nothing is left behind. A symbolic link is followed, even to a file yet to be made, and the
+ * target's permissions are kept. Every failure throws an Error that names the target and the cause. */
 class ReplacementFile
 {
 public:
@@ -38,10 +38,14 @@ public:
   ReplacementFile &
   operator=(const ReplacementFile &) = delete;
 
+  /** Throws as the constructor would. Call it before long work, during which a killed process would leave a file. */
+  static void
+  Probe(const std::filesystem::path & target);
+
   void
   Append(const void * data, std::size_t bytes);
 
-  /** Reports a full disk ahead of Commit(), for files that must be replaced together. */
+  /** Puts the bytes on the disk ahead of Commit(), for files that must be replaced together. */
   void
   Close();
 

@@ -256,9 +256,9 @@ AccelMMPImageIO::Write(const void * buffer)
     return device;
   };
   WithFileInErrors("write", m_FileName, [&] {
-    const mmp::Header      header = HeaderOf(*this);
-    accel::ReplacementFile file(m_FileName);
-    mmp::Bytes             bytes;
+    const mmp::Header header = HeaderOf(*this);
+    accel::ReplacementFile::Probe(m_FileName);
+    mmp::Bytes bytes;
     try
     {
       bytes = m_Lambda > 0               ? mmp::EncodeAtLambda(header, buffer, m_Lambda, findDevice)
@@ -271,7 +271,8 @@ AccelMMPImageIO::Write(const void * buffer)
       const std::string place = m_LastDevice == "host" ? "" : " on " + m_LastDevice;
       throw mmp::FormatError("The lossy search failed" + place + ": " + error.GetDescription());
     }
-    const bool isLossy = mmp::ReadHeader(bytes, bytes.size()).isLossy;
+    const bool             isLossy = mmp::ReadHeader(bytes, bytes.size()).isLossy;
+    accel::ReplacementFile file(m_FileName);
     file.Append(bytes.data(), bytes.size());
     file.Commit();
     m_FileIsLossless = !isLossy;
