@@ -76,8 +76,9 @@ public:
     , m_Errors(ErrorHeader(image), m_ErrorSamples.get())
   {}
 
+  template <typename TGivesUp>
   void
-  Run()
+  Run(const TGivesUp & givesUp)
   {
     for (Block & block = m_Block; block.slice < m_Image.slices; ++block.slice)
     {
@@ -87,6 +88,10 @@ public:
         {
           for (block.left = 0; block.left < m_Image.width; block.left += BlockSide)
           {
+            if (givesUp())
+            {
+              return;
+            }
             this->CodeBlock();
           }
         }
@@ -371,15 +376,17 @@ private:
 } // namespace
 
 void
-EncodeExactly(RangeEncoder & coder, const Raster & image, Int32 highest)
+EncodeExactly(RangeEncoder & coder, const Raster & image, Int32 highest, std::size_t mostBytes)
 {
-  std::make_unique<LosslessCoder<RangeEncoder>>(coder, image, highest)->Run();
+  std::make_unique<LosslessCoder<RangeEncoder>>(coder, image, highest)->Run([&] {
+    return coder.CountBytes() > mostBytes;
+  });
 }
 
 void
 DecodeExactly(RangeDecoder & coder, const Raster & image, Int32 highest)
 {
-  std::make_unique<LosslessCoder<RangeDecoder>>(coder, image, highest)->Run();
+  std::make_unique<LosslessCoder<RangeDecoder>>(coder, image, highest)->Run([] { return false; });
 }
 
 } // namespace itk::accel::mmp

@@ -24,9 +24,10 @@
 namespace itk::accel::mmp
 {
 
-/** Codes an image's tones exactly. Only an equal pattern is of use here, and a table finds that without a device. */
+/** Codes an image's tones exactly. Only an equal pattern is of use here, and a table finds that without a device.
+ * It gives up once the coder holds more than `mostBytes`. */
 void
-EncodeExactly(RangeEncoder & coder, const Raster & image, Int32 highest);
+EncodeExactly(RangeEncoder & coder, const Raster & image, Int32 highest, std::size_t mostBytes);
 
 void
 DecodeExactly(RangeDecoder & coder, const Raster & image, Int32 highest);

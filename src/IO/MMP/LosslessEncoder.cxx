@@ -24,7 +24,13 @@ namespace itk::accel::mmp
 {
 
 Bytes
-EncodeWithoutLoss(Header header, const void * samples)
+EncodeWithoutLoss(const Header & header, const void * samples)
+{
+  return EncodeWithoutLossWithin(header, samples, SIZE_MAX).value();
+}
+
+std::optional<Bytes>
+EncodeWithoutLossWithin(Header header, const void * samples, std::size_t mostBytes)
 {
   std::vector<bool> occurs = Tones::Survey(Raster(header, const_cast<void *>(samples)), header);
 
@@ -38,8 +44,9 @@ EncodeWithoutLoss(Header header, const void * samples)
   Tones        tones(header);
   tones.CodePalette(encoder, occurs);
   const std::vector<UInt16> table = tones.Tabulate();
-  EncodeExactly(encoder, Raster(header, const_cast<void *>(samples), table.data()), tones.GetHighest());
-  return AssembleFile(header, encoder.Finish());
+  EncodeExactly(encoder, Raster(header, const_cast<void *>(samples), table.data()), tones.GetHighest(), mostBytes);
+  Bytes file = AssembleFile(header, encoder.Finish());
+  return file.size() <= mostBytes ? std::optional(std::move(file)) : std::nullopt;
 }
 
 } // namespace itk::accel::mmp

@@ -20,12 +20,18 @@
 
 #include "IO/MMP/Header.h"
 
+#include <optional>
+
 namespace itk::accel::mmp
 {
 
 /** A whole lossless file. The header needs only the pixel type and the geometry. */
 Bytes
-EncodeWithoutLoss(Header header, const void * samples);
+EncodeWithoutLoss(const Header & header, const void * samples);
+
+/** The same, but it gives up as soon as the file turns out to be larger than that. */
+std::optional<Bytes>
+EncodeWithoutLossWithin(Header header, const void * samples, std::size_t mostBytes);
 
 } // namespace itk::accel::mmp
 

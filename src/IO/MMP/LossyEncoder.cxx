@@ -17,7 +17,9 @@
  *=========================================================================*/
 #include "IO/MMP/LossyEncoder.h"
 
+#include "IO/MMP/Smoother.h"
 #include "IO/MMP/Tones.h"
+#include "Runtime/Tuning.h"
 
 #include <cmath>
 
@@ -66,7 +68,6 @@ LossyEncoder::LossyEncoder(DeviceContext & device, const Header & header, const 
   , m_DecodedSamples(header.CountPixels() * header.channels / (header.isWide ? 1 : 2) + 1)
   , m_Decoded(header, m_DecodedSamples.data())
   , m_IsDrawing(IsDrawing(m_Source, header.range))
-  , m_Smoother(header)
   , m_Job(device, nullptr)
   , m_Planner(m_Job, BoundWave(m_Source))
 {
@@ -84,67 +85,50 @@ LossyEncoder::Encode(Int64 lambda)
   RangeEncoder encoder;
   m_Planner.BeginFile(m_Header, lambda, m_IsDrawing);
   this->CodeBlocks(encoder);
-  m_Smoother = Smoother(m_Header);
-  m_Smoother.Fit(m_Decoded, m_Source);
-  m_Smoother.Code(encoder);
+  Smoother smoother(m_Header);
+  m_Error = smoother.Fit(m_Decoded, m_Source);
+  smoother.Code(encoder);
   return AssembleFile(m_Header, encoder.Finish());
 }
 
 void
 LossyEncoder::CodeBlocks(RangeEncoder & encoder)
 {
-  LossyCoder             coder(m_Header, m_Decoded);
-  std::vector<BlockTask> tasks;
-  std::size_t            nextToKeep = 0;
+  LossyCoder  coder(m_Header, m_Decoded);
+  const bool  resends = Tuned("ResendsDictionary", 0) != 0;
+  std::size_t nextToKeep = 0;
   while (coder.BeginWave())
   {
+    // For tests, this gives a small image as many changes to send as the waves of a large volume have.
+    if (resends)
+    {
+      std::ranges::for_each(coder.GetDictionary(), &Shelf::MarkAllNew);
+    }
     m_Planner.BeginWave(coder);
     const std::vector<Block> & wave = coder.GetWave();
     const std::size_t          firstToKeep = nextToKeep < wave.size() ? nextToKeep : 0;
-    for (std::size_t first = 0; first < wave.size(); first += tasks.size())
+    for (std::size_t first = 0; first < wave.size(); first += m_Tasks.size())
     {
-      tasks.resize(min(wave.size() - first, m_Planner.GetBatchSize()));
-      for (std::size_t i = 0; i < tasks.size(); ++i)
+      m_Tasks.resize(min(wave.size() - first, m_Planner.GetBatchSize()));
+      for (std::size_t i = 0; i < m_Tasks.size(); ++i)
       {
         const Block & block = wave[first + i];
-        coder.Describe(block, tasks[i]);
-        m_Source.ReadPadded(block, tasks[i].window + WindowSide + 1, WindowSide);
+        coder.Describe(block, m_Tasks[i]);
+        m_Source.ReadPadded(block, m_Tasks[i].window + WindowSide + 1, WindowSide);
 
         // Red and blue inherit the errors of green.
-        tasks[i].importance = m_Source.channels > 1 && block.channel == 0 ? 2 : 1;
+        m_Tasks[i].importance = m_Source.channels > 1 && block.channel == 0 ? 2 : 1;
       }
-      const std::vector<BlockPlan> & plans = m_Planner.Plan(tasks);
-      for (std::size_t i = 0; i < tasks.size(); ++i)
+      const std::vector<BlockPlan> & plans = m_Planner.Plan(m_Tasks);
+      for (std::size_t i = 0; i < m_Tasks.size(); ++i)
       {
         const bool keeps = first + i >= firstToKeep && coder.CountKeptPatterns() < PatternsOfWave;
-        coder.Code(encoder, wave[first + i], tasks[i], plans[i], keeps);
+        coder.Code(encoder, wave[first + i], m_Tasks[i], plans[i], keeps);
         nextToKeep = keeps ? first + i + 1 : nextToKeep;
       }
     }
     nextToKeep = nextToKeep < wave.size() ? nextToKeep : 0;
   }
-}
-
-double
-LossyEncoder::MeasureError()
-{
-  m_Smoother.Apply(m_Decoded);
-  std::vector<UInt16> source(m_Source.width);
-  std::vector<UInt16> decoded(m_Source.width);
-  double              sum = 0;
-  for (Int64 row = 0; row < m_Source.CountRows(); ++row)
-  {
-    m_Source.Read(m_Source.StartOfRow(row), 0, 0, m_Source.width, 1, source.data(), 0);
-    m_Decoded.Read(m_Source.StartOfRow(row), 0, 0, m_Source.width, 1, decoded.data(), 0);
-    Int64 ofRow = 0;
-    for (std::size_t x = 0; x < source.size(); ++x)
-    {
-      const Int64 error = source[x] - decoded[x];
-      ofRow += error * error;
-    }
-    sum += static_cast<double>(ofRow);
-  }
-  return sum;
 }
 
 } // namespace itk::accel::mmp

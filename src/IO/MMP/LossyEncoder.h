@@ -18,7 +18,6 @@
 #ifndef AccelMMPLossyEncoder_h
 #define AccelMMPLossyEncoder_h
 
-#include "IO/MMP/Smoother.h"
 #include "Operations/MMP/BlockPlanner.h"
 
 namespace itk::accel::mmp
@@ -37,9 +36,12 @@ public:
   Bytes
   Encode(Int64 lambda);
 
-  /** The sum of the squared errors that a reader of the last file gets. Call it at most once a file. */
+  /** The sum of the squared errors that a reader of the last file gets. */
   double
-  MeasureError();
+  GetError() const
+  {
+    return m_Error;
+  }
 
 private:
   void
@@ -51,9 +53,12 @@ private:
   std::vector<UInt16> m_DecodedSamples;
   Raster              m_Decoded;
   bool                m_IsDrawing;
-  Smoother            m_Smoother;
-  Job                 m_Job;
-  BlockPlanner        m_Planner;
+  double              m_Error{ 0 };
+
+  /** After a failure, a copy may read these until the planner's destructor has drained the queue. */
+  std::vector<BlockTask> m_Tasks;
+  Job                    m_Job;
+  BlockPlanner           m_Planner;
 };
 
 } // namespace itk::accel::mmp

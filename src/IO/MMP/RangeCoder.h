@@ -122,6 +122,13 @@ public:
     return value;
   }
 
+  /** How many are written so far. */
+  std::size_t
+  CountBytes() const
+  {
+    return m_Bytes.size();
+  }
+
   Bytes
   Finish()
   {

@@ -40,6 +40,24 @@ LogOf(double value)
   return Log2Price(static_cast<UInt64>(mantissa * 0x1p30)) + (exponent - 30) * PriceOfBit;
 }
 
+/** Unlike std::pow(), this takes only operations that round alike on all machines. */
+double
+PowerOfTen(double exponent)
+{
+  double power = 1;
+  for (exponent = min(exponent, 100.0); exponent >= 1; exponent -= 1)
+  {
+    power *= 10;
+  }
+  for (double root = 10; exponent > 0; exponent -= std::floor(exponent))
+  {
+    root = std::sqrt(root);
+    exponent *= 2;
+    power *= exponent >= 1 ? root : 1;
+  }
+  return power;
+}
+
 /** Exact at powers of two, and linear between them. */
 Int64
 LambdaOf(Int32 logLambda)
@@ -156,21 +174,21 @@ EncodeAtBitRate(Header header, const void * samples, double bitsPerPixel, const 
 Bytes
 EncodeAtPSNR(Header header, const void * samples, double decibels, const DeviceFinder & findDevice)
 {
-  Bytes lossless = EncodeWithoutLoss(header, samples);
   SurveyTones(header, samples);
   const double peak = header.isWide ? header.range : 255;
-  const double meanError = peak * peak / std::pow(10.0, decibels / 10);
+  const double meanError = peak * peak / PowerOfTen(decibels / 10);
   const double allowedError = std::floor(meanError * static_cast<double>(header.CountPixels() * header.channels));
   if (allowedError == 0)
   {
-    return lossless;
+    return EncodeWithoutLoss(header, samples);
   }
 
   LossyEncoder         encoder(findDevice(), header, samples);
-  const Goal           goal{ allowedError, [&](const Bytes &) { return encoder.MeasureError(); }, 70 };
+  const Goal           goal{ allowedError, [&](const Bytes &) { return encoder.GetError(); }, 70 };
   double               ignored = 0;
   std::optional<Bytes> file = Search(encoder, goal, LogOf(16 * 3 * meanError), ignored);
-  return std::move(file && file->size() < lossless.size() ? *file : lossless);
+  std::optional<Bytes> lossless = EncodeWithoutLossWithin(header, samples, file ? file->size() : SIZE_MAX);
+  return std::move(lossless ? lossless : file).value();
 }
 
 } // namespace itk::accel::mmp

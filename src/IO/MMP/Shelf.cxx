@@ -229,6 +229,17 @@ Shelf::LeaveRank(Int32 slot)
   rank.pop_back();
 }
 
+void
+Shelf::MarkAllNew()
+{
+  m_Changed.clear();
+  for (Entry & entry : m_Entries)
+  {
+    entry.isNew = entry.isChanged = true;
+    m_Changed.push_back(static_cast<UInt16>(m_Changed.size()));
+  }
+}
+
 Int32
 Shelf::GetPrices(UInt16 * prices)
 {

@@ -105,6 +105,10 @@ public:
     m_Changed.clear();
   }
 
+  /** Makes TakeChanges() report every slot as new. */
+  void
+  MarkAllNew();
+
 private:
   struct Entry
   {

@@ -93,34 +93,9 @@ private:
 /** Normal equations, with the right side as the last column. */
 using Equations = std::array<std::array<double, Features + 1>, Features>;
 
-/** The equations are positive definite, so they need no pivots. Their solution ends up in the last column. */
-void
-Solve(Equations & equations)
-{
-  for (std::size_t i = 0; i < Features; ++i)
-  {
-    for (std::size_t j = Features + 1; j-- > i;)
-    {
-      equations[i][j] /= equations[i][i];
-    }
-    for (std::size_t other = 0; other < Features; ++other)
-    {
-      for (std::size_t j = Features + 1; other != i && j-- > i;)
-      {
-        equations[other][j] -= equations[other][i] * equations[i][j];
-      }
-    }
-  }
-}
-} // namespace
-
-Smoother::Smoother(const Header & header)
-  : m_Highest(header.range)
-  , m_Clip(header.pixelStep / 24)
-{}
-
-void
-Smoother::Fit(const Raster & decoded, const Raster & source)
+/** Sums the equations over some of the rows. */
+Equations
+SampleEquations(const Raster & decoded, const Raster & source, Int32 clip)
 {
   // An odd step meets every row of a block.
   constexpr Int64 wantedSamples = 1 << 15;
@@ -139,7 +114,7 @@ Smoother::Fit(const Raster & decoded, const Raster & source)
     source.Read(start, 0, 0, width, 1, wanted.data(), 0);
     for (std::size_t pair = 0; pair < Offsets.size(); ++pair)
     {
-      rows.ForEachPixel(pair, m_Clip, width, [&](Int32 x, Int32 plain, Int32 clipped) {
+      rows.ForEachPixel(pair, clip, width, [&](Int32 x, Int32 plain, Int32 clipped) {
         samples[x][2 * pair] = plain;
         samples[x][2 * pair + 1] = clipped;
       });
@@ -157,19 +132,56 @@ Smoother::Fit(const Raster & decoded, const Raster & source)
       }
     }
   }
-  for (std::size_t i = 0; i < Features; ++i)
-  {
-    equations[i][i] = equations[i][i] * 1.001 + 1;
-  }
-  Solve(equations);
-  for (std::size_t i = 0; i < Features; ++i)
-  {
-    m_Weights[i] = std::lround(std::clamp<double>(256 * equations[i].back(), -LargestWeight, LargestWeight));
-  }
+  return equations;
 }
 
+/** Damping makes the equations positive definite, so they need no pivots. Their solution ends up in the last column.
+ * Products that round are fused explicitly, as compilers differ in what they fuse. */
+Equations
+Solve(Equations equations, double plainDamping)
+{
+  for (std::size_t i = 0; i < Features; ++i)
+  {
+    equations[i][i] = std::fma(equations[i][i], 1.001, i % 2 == 0 ? plainDamping : 1.0);
+  }
+  for (std::size_t i = 0; i < Features; ++i)
+  {
+    for (std::size_t j = Features + 1; j-- > i;)
+    {
+      equations[i][j] /= equations[i][i];
+    }
+    for (std::size_t other = 0; other < Features; ++other)
+    {
+      for (std::size_t j = Features + 1; other != i && j-- > i;)
+      {
+        equations[other][j] = std::fma(-equations[other][i], equations[i][j], equations[other][j]);
+      }
+    }
+  }
+  return equations;
+}
+
+double
+SquaredError(const std::vector<UInt16> & wanted, const UInt16 * row)
+{
+  UInt64 sum = 0;
+  for (std::size_t x = 0; x < wanted.size(); ++x)
+  {
+    const auto error = static_cast<UInt32>(wanted[x] - row[x]);
+    sum += error * error;
+  }
+  return static_cast<double>(sum);
+}
+} // namespace
+
+Smoother::Smoother(const Header & header)
+  : m_Highest(header.range)
+  , m_Clip(header.pixelStep / 24)
+{}
+
+template <typename TVisit>
 void
-Smoother::Apply(const Raster & decoded) const
+Smoother::ForEachRow(const Raster & decoded, const TVisit & visit) const
 {
   const Int32         width = decoded.width;
   Rows                rows(decoded);
@@ -192,9 +204,48 @@ Smoother::Apply(const Raster & decoded) const
       std::transform(sums.begin(), sums.end(), rows.At(0, 0), smoothed.begin(), [this](Int32 sum, Int32 centre) {
         return static_cast<UInt16>(Clamp(centre + (sum >> 8), 0, m_Highest));
       });
-      decoded.Write(row, smoothed.data(), 0, width, 1);
+      visit(row, rows.At(0, 0), smoothed.data());
     }
   }
+}
+
+double
+Smoother::Fit(const Raster & decoded, const Raster & source)
+{
+  const Equations     equations = SampleEquations(decoded, source, m_Clip);
+  std::vector<UInt16> wanted(source.width);
+  double              before = 0;
+
+  // Plain weights blur any bright feature that the sample missed. The second try has only the clipped ones.
+  for (const double plainDamping : { 1.0, 1e30 })
+  {
+    const Equations solved = Solve(equations, plainDamping);
+    for (std::size_t i = 0; i < Features; ++i)
+    {
+      m_Weights[i] = std::lround(std::clamp<double>(256 * solved[i].back(), -LargestWeight, LargestWeight));
+    }
+    double after = 0;
+    before = 0;
+    this->ForEachRow(decoded, [&](const Block & row, const UInt16 * rough, const UInt16 * smoothed) {
+      source.Read(row, 0, 0, source.width, 1, wanted.data(), 0);
+      before += SquaredError(wanted, rough);
+      after += SquaredError(wanted, smoothed);
+    });
+    if (after <= before)
+    {
+      return after;
+    }
+  }
+  m_Weights = {};
+  return before;
+}
+
+void
+Smoother::Apply(const Raster & decoded) const
+{
+  this->ForEachRow(decoded, [&](const Block & row, const UInt16 *, const UInt16 * smoothed) {
+    decoded.Write(row, smoothed, 0, decoded.width, 1);
+  });
 }
 
 } // namespace itk::accel::mmp

@@ -31,8 +31,9 @@ class Smoother
 public:
   explicit Smoother(const Header & header);
 
-  /** Chooses the weights that bring a sample of the decoded rows closest to the source. */
-  void
+  /** Chooses weights that bring the decoded image closer to the source, or else zeros.
+   * Returns the sum of the squared errors that Apply() would leave. */
+  double
   Fit(const Raster & decoded, const Raster & source);
 
   template <typename TCoder>
@@ -51,6 +52,11 @@ public:
 private:
   /** Weights are in 256ths. */
   static constexpr Int32 LargestWeight = 255;
+
+  /** Calls visit(row, decoded, smoothed) for each row, which may then be overwritten. */
+  template <typename TVisit>
+  void
+  ForEachRow(const Raster & decoded, const TVisit & visit) const;
 
   Int32                 m_Highest;
   Int32                 m_Clip;
