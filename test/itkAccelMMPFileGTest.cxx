@@ -31,21 +31,6 @@ using Grey = Image<std::uint8_t, 2>;
 using Volume = Image<std::int16_t, 3>;
 using Colour = Image<RGBPixel<std::uint8_t>, 2>;
 
-std::uint32_t
-Crc32(const std::string & bytes)
-{
-  std::uint32_t crc = ~0U;
-  for (const char byte : bytes)
-  {
-    crc ^= static_cast<std::uint8_t>(byte);
-    for (int bit = 0; bit < 8; ++bit)
-    {
-      crc = crc >> 1 ^ (crc & 1) * 0xEDB88320U;
-    }
-  }
-  return ~crc;
-}
-
 void
 Put(std::string & file, std::size_t place, std::uint32_t value)
 {
@@ -67,11 +52,14 @@ WithField(std::string file, std::size_t place, std::uint32_t value)
 
 /** The files in test/Data/MMP, and the checksums of their samples as little-endian 32-bit numbers. */
 const std::map<std::string, std::uint32_t> Samples{
-  { "lossless-int16-volume.mmp", 0xC244392F },  { "lossless-uint16-noise.mmp", 0xFFCCEC15 },
-  { "lossless-uint8-palette.mmp", 0x33074354 }, { "lossless-uint8-rgb.mmp", 0x88836001 },
-  { "lossy-int16-volume.mmp", 0xFFCDD78F },     { "lossy-uint16-noise.mmp", 0xE34D94AD },
-  { "lossy-uint8-drawing.mmp", 0xE9D5735E },    { "lossy-uint8-full-dictionary.mmp", 0x3A8D62E0 },
-  { "lossy-uint8-rgb-volume.mmp", 0xA00C3758 },
+  { "lossless-int16-volume.mmp", 0xC244392F },    { "lossless-uint16-noise.mmp", 0xFFCCEC15 },
+  { "lossless-uint8-palette.mmp", 0x33074354 },   { "lossless-uint8-rgb.mmp", 0x88836001 },
+  { "lossy-int16-volume.mmp", 0xFFCDD78F },       { "lossy-uint16-noise.mmp", 0xE34D94AD },
+  { "lossy-uint8-drawing.mmp", 0xE9D5735E },      { "lossy-uint8-full-dictionary.mmp", 0x3A8D62E0 },
+  { "lossy-uint8-rgb-volume.mmp", 0xA00C3758 },   { "lossy-int8-line.mmp", 0xFBBFA813 },
+  { "lossy-uint16-rgb-4d.mmp", 0x79367529 },      { "lossless-int16-rgb-4d.mmp", 0xFDB3D0B0 },
+  { "lossy-uint8-wide-wave.mmp", 0x33AB136F },    { "lossy-uint8-merits.mmp", 0x1436F985 },
+  { "lossless-uint16-eviction.mmp", 0xB0162DEA },
 };
 
 std::string
@@ -85,7 +73,7 @@ PathOfSample(const std::string & name)
 std::vector<std::int32_t>
 ReadSamples(const std::string & path)
 {
-  using ImageType = VectorImage<std::int32_t, 3>;
+  using ImageType = VectorImage<std::int32_t, 4>;
   const auto image = ReadImage<ImageType>(path);
   return { image->GetBufferPointer(), image->GetBufferPointer() + CountScalars(image.GetPointer()) };
 }
@@ -271,6 +259,33 @@ TEST_F(MMPFile, AFailedWriteLeavesTheOldFile)
   EXPECT_EQ(folder.Read("image.mmp"), file);
   EXPECT_EQ(folder.List(), std::vector<std::string>{ "image.mmp" });
 }
+
+TEST_F(MMPFile, RefusesAPathBeforeItEncodes)
+{
+  io->SetLambda(10);
+  io->SetDevice("cuda:99");
+  std::filesystem::create_directory(path);
+  ExpectError([&] { this->Write(Scene<Grey>({ 20, 20 }, 0, 255)); }, { "image.mmp", "not a regular file" });
+}
+
+#ifndef _WIN32
+TEST_F(MMPFile, FollowsLinksToAFileYetToBeMade)
+{
+  namespace fs = std::filesystem;
+  const auto image = Scene<Grey>({ 20, 20 }, 0, 255);
+  fs::create_directory(folder / "inner");
+  fs::create_symlink("inner/link", path);
+  fs::create_symlink("../target", folder / "inner/link");
+  this->ExpectExact(image);
+  EXPECT_TRUE(fs::is_symlink(path) && fs::is_symlink(folder / "inner/link"));
+  EXPECT_EQ(folder.List(), (std::vector<std::string>{ "image.mmp", "inner", "target" }));
+
+  fs::remove(folder / "target");
+  fs::create_symlink("image.mmp", folder / "target");
+  ExpectError([&] { this->Write(image); }, { "image.mmp", "symbolic links" });
+  EXPECT_TRUE(fs::is_symlink(path));
+}
+#endif
 
 TEST_F(MMPFile, KeepsOneSettingOfLoss)
 {

@@ -15,9 +15,15 @@
  *  limitations under the License.
  *
  *=========================================================================*/
+// The checksums of whole files show that all machines write the same bytes. They change with the encoder's choices.
+
+#include "Runtime/DeviceRegistry.h"
 #include "Runtime/Tuning.h"
 #include "Support/DeviceTest.h"
 #include "Support/MMPFiles.h"
+#include "Support/StandInDevice.h"
+
+#include <future>
 
 namespace itk::accel::test
 {
@@ -32,6 +38,18 @@ Grey::Pointer
 Drawing()
 {
   return MapImage<Grey>(Scene<Grey>({ 70, 100 }, 0, 255, 0).GetPointer(), [](int value) { return value / 128 * 255; });
+}
+
+/** Reversed, since a part that ends in its own checksum would add nothing to this one. */
+std::uint32_t
+ChecksumOf(const std::vector<std::string> & files)
+{
+  std::string all;
+  for (const std::string & file : files)
+  {
+    all.append(file.rbegin(), file.rend());
+  }
+  return Crc32(all);
 }
 } // namespace
 
@@ -53,6 +71,7 @@ TEST_P(MMPSearch, WritesTheSameBytesEverywhere)
   };
   const std::vector<std::string> onTarget = writeAll();
   EXPECT_EQ(files.io->GetLastDevice(), GetParam().device);
+  EXPECT_EQ(ChecksumOf(onTarget), 0x22350A4DU);
 
   // The last device, with a CPU's shapes and two blocks at a time.
   files.io->SetDevice(AccelConfiguration::GetDevices().back().name);
@@ -116,6 +135,98 @@ TEST_P(MMPLossy, FindsWhatRecurs)
   EXPECT_LT(MeanSquaredError(files.RoundTrip(column), column), 20);
 }
 
+TEST_P(MMPLossy, SmoothsWithoutBlurringRareBrightPixels)
+{
+  // The smoother is fitted to rows 3, 10, 17 and so on, from which the stars are out of reach.
+  MMPFiles   files;
+  int        next = 0;
+  const auto sky = GenerateImage<Image<std::uint16_t, 2>>(Size<2>{ 512, 400 }, [&] {
+    const int x = next % 512;
+    const int y = next++ / 512;
+    return x % 100 == 50 && y % 140 == 70 ? 60000 : (x * x + y * y) / 1000;
+  });
+  files.io->SetLambda(100);
+  const auto decoded = files.RoundTrip(sky);
+  EXPECT_NEAR(decoded->GetPixel({ 50, 70 }), 60000, 30);
+  EXPECT_LT(MeanSquaredError(decoded, sky), 10);
+}
+
+TEST_P(MMPLossy, SendsTheChangesOfALargeWaveInParts)
+{
+  MMPFiles   files;
+  Random     random(8);
+  const auto noise = RandomImage<Grey>(Grey::SizeType{ 32, 960 }, random, 0, 255);
+  const auto write = [&] {
+    AccelConfiguration::ResetStatistics();
+    const std::string file = files.Write(noise);
+    return std::pair(file, AccelConfiguration::GetStatistics().kernelLaunches);
+  };
+  files.io->SetLambda(100);
+  const auto [plain, plainLaunches] = write();
+  OverrideTuning({ { "ResendsDictionary", 1 } });
+  const auto [inParts, launches] = write();
+  EXPECT_GT(launches, plainLaunches);
+  EXPECT_TRUE(inParts == plain);
+}
+
+TEST_P(MMPLossy, RecoversFromAFaultAtAnyStep)
+{
+  MMPFiles        files;
+  StandInDevice & device = StandInDevice::Create(GetParam().device);
+  const auto      image = Scene<Grey>({ 20, 16 }, 0, 255, 0.1);
+  OverrideTuning({ { "GpuShapes", FindDevice(GetParam().device).GetProperties().isCPU ? 0 : 1 } });
+  files.io->SetLambda(30);
+  const std::string file = files.Write(image);
+
+  files.io->SetDevice(device.name);
+  EXPECT_TRUE(files.Write(image) == file);
+  const std::vector<std::int64_t> calls(device.calls.begin(), device.calls.end());
+  for (const Step step : { Step::Allocate, Step::Copy, Step::Launch, Step::Await })
+  {
+    const std::int64_t last = calls[static_cast<std::size_t>(step)] - 1;
+    for (const std::int64_t number : { std::int64_t{ 0 }, last / 3, last / 2, last })
+    {
+      SCOPED_TRACE(testing::Message() << "step " << static_cast<int>(step) << ", call " << number);
+      AccelConfiguration::ReleaseMemory();
+      EXPECT_EQ(device.resources, 0);
+      device.Fail(step, number);
+      try
+      {
+        files.Write(image);
+        EXPECT_TRUE(step != Step::Copy && step != Step::Launch);
+      }
+      catch (const ExceptionObject &)
+      {
+        ExpectError([] { throw; }, { "image.mmp", device.name, "injected" });
+      }
+      EXPECT_TRUE(files.folder.Read("image.mmp") == file);
+      EXPECT_EQ(files.folder.List(), std::vector<std::string>{ "image.mmp" });
+    }
+    device.Heal();
+    EXPECT_TRUE(files.Write(image) == file);
+  }
+}
+
+TEST_P(MMPLossy, MakesNoFileWhileItSearches)
+{
+  MMPFiles   files;
+  const auto launches = [] { return AccelConfiguration::GetStatistics().kernelLaunches; };
+  AccelConfiguration::ResetStatistics();
+  files.io->SetLambda(30);
+  auto writing = std::async(std::launch::async, [&] { files.Write(Scene<Grey>({ 100, 16 }, 0, 255)); });
+
+  std::uint64_t launchesAtFirstFile = UINT64_MAX;
+  while (writing.wait_for(std::chrono::microseconds(200)) != std::future_status::ready)
+  {
+    if (launches() > 0 && !files.folder.List().empty())
+    {
+      launchesAtFirstFile = std::min(launchesAtFirstFile, launches());
+    }
+  }
+  writing.get();
+  EXPECT_GE(launchesAtFirstFile, launches());
+}
+
 TEST_P(MMPLossy, MeetsABitRate)
 {
   MMPFiles   files;
@@ -124,6 +235,7 @@ TEST_P(MMPLossy, MeetsABitRate)
   const double rate = 8.0 * files.Write(image).size() / (64 * 60);
   EXPECT_LE(rate, 3);
   EXPECT_GE(rate, 3 * 0.97);
+  EXPECT_EQ(ChecksumOf({ files.folder.Read("image.mmp") }), 0xD1574CCCU);
 
   files.io->SetTargetBitsPerPixel(30);
   EXPECT_TRUE(AreIdentical(files.RoundTrip(image).GetPointer(), image.GetPointer()));
@@ -145,6 +257,7 @@ TEST_P(MMPLossy, MeetsAPSNR)
     EXPECT_GE(decibels, 36);
     EXPECT_LE(decibels, 36.2);
   }
+  EXPECT_EQ(ChecksumOf({ files.Write(grey) }), 0xB349DA7CU);
 
   // Beyond any lossy file, and larger with loss than without.
   files.io->SetTargetPSNR(200);

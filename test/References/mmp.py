@@ -304,6 +304,7 @@ class Lossless:
         count = (self.stream.number("error", channel, c) << k) + self.stream.uniform(1 << k)
         change = (count + 1) // 2 * (1 if count % 2 else -1)
         tone = (prediction + (change if fine >= 16 * prediction else -change)) % 65536
+        assert count < 65536 and tone <= self.highest
         gain = (16 * tone - fine) * 2**31 >> log2(min(16 + int(inputs @ inputs), 2**35))
         self.weights[channel] = (self.weights[channel] + (gain * inputs + 2**23 >> 24)).astype(np.int32)
         return tone, abs(tone - prediction)

@@ -61,6 +61,21 @@ public:
   const AccelMMPImageIO::Pointer io = AccelMMPImageIO::New();
 };
 
+inline std::uint32_t
+Crc32(const std::string & bytes)
+{
+  std::uint32_t crc = ~0U;
+  for (const char byte : bytes)
+  {
+    crc ^= static_cast<std::uint8_t>(byte);
+    for (int bit = 0; bit < 8; ++bit)
+    {
+      crc = crc >> 1 ^ (crc & 1) * 0xEDB88320U;
+    }
+  }
+  return ~crc;
+}
+
 /** A slope with a disc, rows of recurring glyphs and `noise` times its range of noise, from `low` to `high`.
  * It moves a little from slice to slice, and from channel to channel. */
 template <typename TImage>
