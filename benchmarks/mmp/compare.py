@@ -86,11 +86,19 @@ def measure(codec: str, program: Path, image: Array, setting: float) -> Point:
         return x264(raw, image, int(setting))
 
 
-def compare(pool: ProcessPoolExecutor, program: Path, name: str, image: Array) -> Comparison:
-    peer_sizes = pool.map(peers.lossless_sizes, image)
-    lossless_rate, quality = measure("MMP", program, image, 0)
+def middle(image: Array, size: list[int]) -> Array:
+    """At most that width, height and number of slices."""
+    starts = [max(whole - part, 0) // 2 for whole, part in zip(image.shape, size[::-1], strict=False)]
+    return image[tuple(slice(start, start + part) for start, part in zip(starts, size[::-1], strict=True))]
+
+
+def compare(pool: ProcessPoolExecutor, program: Path, name: str, whole: Array, size: list[int] | None) -> Comparison:
+    peer_sizes = pool.map(peers.lossless_sizes, whole)
+    whole_rate, quality = measure("MMP", program, whole, 0)
     if quality != np.inf:
         raise SystemExit(f"The lossless file of {name} differs from the image.")
+    image = middle(whole, size) if size else whole
+    lossless_rate = whole_rate if image.shape == whole.shape else measure("MMP", program, image, 0)[0]
     rates = RATES if lossless_rate > RATES[-1] else tuple(lossless_rate * part for part in FRACTIONS_OF_LOSSLESS)
 
     settings: dict[str, tuple[float, ...]] = {"MMP": rates, "JPEG 2000": (0.9 * rates[0], *rates, 1.1 * rates[-1])}
@@ -101,7 +109,7 @@ def compare(pool: ProcessPoolExecutor, program: Path, name: str, image: Array) -
     }
     curves = {codec: sorted(future.result() for future in futures) for codec, futures in pending.items()}
     png, jpeg = map(sum, zip(*peer_sizes, strict=True))
-    return Comparison(name, curves, (round(lossless_rate * float(np.prod(image.shape[:3])) / 8), png, jpeg))
+    return Comparison(name, curves, (round(whole_rate * float(np.prod(whole.shape[:3])) / 8), png, jpeg))
 
 
 def quality_at(curve: Curve | None, rate: float) -> str:
@@ -127,13 +135,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/compare-mmp", description=__doc__)
     parser.add_argument("--program", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="where to draw the curves")
+    parser.add_argument(
+        "--middle", type=int, nargs=3, metavar=("WIDTH", "HEIGHT", "SLICES"), help="the part to code with loss"
+    )
     parser.add_argument("images", nargs="*", type=Path, metavar="IMAGE")
     arguments = parser.parse_args()
 
     images = {"camera": data.camera()[None], "page": data.page()[None]}
     images |= {path.name: load(path) for path in arguments.images}
     with ProcessPoolExecutor() as pool:
-        comparisons = [compare(pool, arguments.program.resolve(), name, image) for name, image in images.items()]
+        program = arguments.program.resolve()
+        comparisons = [compare(pool, program, name, image, arguments.middle) for name, image in images.items()]
     print(tabulate(comparisons))
     if arguments.plot:
         arguments.plot.write_text(plot.draw({one.name: one.curves for one in comparisons}), encoding="utf-8")
