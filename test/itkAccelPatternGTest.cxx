@@ -188,6 +188,7 @@ TEST_P(Pattern, EqualsScikitImageForOtherPixelTypes)
   ExpectScikitImage(real, Circle(8, 1), random);
   ExpectScikitImage(real, Square(), random);
   ExpectScikitImage(DrawImage<Image<std::int16_t, 2>>({ 131, 70 }, random), Circle(7, 2.3), random);
+  ExpectScikitImage(DrawImage<Image<std::int16_t, 2>>({ 404, 37 }, random), Square(), random);
   ExpectScikitImage(DrawImage<Image<double, 2>>({ 70, 67 }, random), Circle(6, 1.5), random);
 }
 

@@ -77,13 +77,17 @@ ChooseSumType(const PatternSettings & settings, ScalarType input, ScalarType out
 }
 
 Shape
-ChooseSampledShape(const Job & job, const PatternSettings & settings)
+ChooseSampledShape(const Job & job, const PatternSettings & settings, bool isAligned)
 {
   // More rows share more reads, until the pixels that they keep no longer fit the registers.
   const int samples = static_cast<int>(settings.points * settings.CountPlanes());
   const int mostSamples = Tuned("PatternSamples", job.UsesGpuShapes() && settings.radius <= 4 ? 128 : 64);
-  const int rows = std::clamp(mostSamples / samples, 1, 16);
-  return { Tuned("PatternThreads", 128), Tuned("PatternLanes", 64), 1, rows };
+
+  // With few samples, moving single pixels takes longer than comparing them.
+  const bool takesFours = isAligned && job.UsesGpuShapes() && samples <= Tuned("PatternFoursUpTo", 8);
+  const int  columns = takesFours ? 4 : 1;
+  const int  rows = Tuned("PatternRows", std::clamp(mostSamples / samples / (takesFours ? 2 : 1), 1, 16));
+  return { Tuned("PatternThreads", 128), Tuned("PatternLanes", takesFours ? 32 : 64), columns, rows };
 }
 
 bool
@@ -93,11 +97,11 @@ CanPack(const PatternSettings & settings, const ImageView & input, const ImageVi
          input.type == ScalarType::UInt8 && SizeOf(output.type) == 1;
 }
 
-/** Whether each row of a window of bytes starts and ends on a multiple of 16. */
+/** Whether each row of a window starts and ends on a multiple of that many scalars. */
 bool
-HasAlignedRows(const ImageView & image, const Window & window)
+HasAlignedRows(const ImageView & image, const Window & window, int scalars)
 {
-  return IsAligned(image, window.offset, 16) && (window.stride[1] | window.size[0]) % 16 == 0;
+  return IsAligned(image, window.offset, scalars) && (window.stride[1] | window.size[0]) % scalars == 0;
 }
 } // namespace
 
@@ -111,8 +115,10 @@ LaunchPatterns(Job &                   job,
   const Window source = WindowOf(input, box);
   const Window target = WindowOf(output, box);
   const bool   packs = CanPack(settings, input, output);
+  const int    scalars = packs ? 16 : 4;
+  const bool   isAligned = HasAlignedRows(input, source, scalars) && HasAlignedRows(output, target, scalars);
   const Shape shape = packs ? Shape{ Tuned("PackedThreads", 128), Tuned("PackedLanes", 16), 16, Tuned("PackedRows", 8) }
-                            : ChooseSampledShape(job, settings);
+                            : ChooseSampledShape(job, settings, isAligned);
 
   ProgramSource program(packs ? "PackedPatterns.cl" : "SampledPatterns.cl", shape.threads);
   program.Define("LANES", shape.lanes)
@@ -121,13 +127,13 @@ LaunchPatterns(Job &                   job,
     .Define("METHOD", static_cast<int>(settings.method));
   if (packs)
   {
-    const bool isAligned = HasAlignedRows(input, source) && HasAlignedRows(output, target);
     program.Define("ALIGNED", isAligned).Define("RESIDENT_GROUPS", Tuned("PackedGroups", isAligned ? 5 : 4));
   }
   else
   {
     const ScalarType sum = ChooseSumType(settings, input.type, output.type);
-    program.Define("RESIDENT_GROUPS", Tuned("PatternGroups", 4))
+    program.Define("RESIDENT_GROUPS", Tuned("PatternGroups", shape.columns > 1 && SizeOf(sum) == 4 ? 6 : 4))
+      .Define("COLUMNS", shape.columns)
       .Define("INPUT", input.type)
       .Define("OUTPUT", output.type)
       .Define("SUM", sum)

@@ -16,7 +16,7 @@
  *
  *=========================================================================*/
 // Local binary patterns of any points within REACH, in one plane or three. A work-group covers a tile of one slice, in
-// which each thread takes ROWS pixels of a column.
+// which each thread takes ROWS rows of COLUMNS pixels. That is 1, or 4 where all rows are aligned for moving fours.
 //
 // Every place that is read is a constant offset from the thread's own, and no read is under a branch. So the compiler
 // reads each pixel once for all the samples, rows and planes that share it, and keeps it in a register. Threads near
@@ -75,21 +75,28 @@ ReadPixel(const Surroundings * around, Int32 x, Int32 y, Int32 z)
   const Int32 column = ClampOffset(around, 0, x);
   const Int32 row = ClampOffset(around, 1, y);
   const Int32 slice = ClampOffset(around, 2, z);
-  const SUM   pixel = (around->origin + slice * around->sliceStride + (Int64)row * around->rowStride)[column];
+
+  ACCEL_GLOBAL const INPUT * const line = around->origin + slice * around->sliceStride + (Int64)row * around->rowStride;
+  if (COLUMNS == 4 && !around->isNearBorder && x >= 0 && x < 4)
+  {
+    const ACCEL_X4(INPUT) four = *(ACCEL_GLOBAL const ACCEL_X4(INPUT) *)line;
+    return x == 0 ? four.x : (x == 1 ? four.y : (x == 2 ? four.z : four.w));
+  }
+  const SUM pixel = line[column];
   return (column == x) & (row == y) & (slice == z) ? pixel : 0;
 }
 
 // The planes are xy, xz and yz. The first axis named runs along a plane's rows.
 ACCEL_FUNCTION SUM
-ReadInPlane(const Surroundings * around, Int32 y, Int32 plane, Int32 column, Int32 row)
+ReadInPlane(const Surroundings * around, Int32 x, Int32 y, Int32 plane, Int32 column, Int32 row)
 {
   const Int32 alongY = plane == 0 ? row : (plane == 2 ? column : 0);
-  return ReadPixel(around, plane < 2 ? column : 0, y + alongY, plane > 0 ? row : 0);
+  return ReadPixel(around, x + (plane < 2 ? column : 0), y + alongY, plane > 0 ? row : 0);
 }
 
 // A sample less the centre, or for integers a number of the same sign.
 ACCEL_FUNCTION SUM
-Interpolate(const Surroundings * around, Int32 y, Int32 plane, SUM centre, const Int64 * sample)
+Interpolate(const Surroundings * around, Int32 x, Int32 y, Int32 plane, SUM centre, const Int64 * sample)
 {
   SUM sums[DIGITS] = { 0 };
   ACCEL_UNROLL
@@ -100,7 +107,7 @@ Interpolate(const Surroundings * around, Int32 y, Int32 plane, SUM centre, const
     const Int64 weight = sample[2 + corner];
     if (weight != 0 && (column != 0 || row != 0))
     {
-      const SUM difference = ReadInPlane(around, y, plane, column, row) - centre;
+      const SUM difference = ReadInPlane(around, x, y, plane, column, row) - centre;
       ACCEL_UNROLL
       for (Int32 digit = 0; digit < DIGITS; ++digit)
       {
@@ -118,17 +125,17 @@ Interpolate(const Surroundings * around, Int32 y, Int32 plane, SUM centre, const
 }
 
 ACCEL_FUNCTION OUTPUT
-DescribePixel(const Surroundings * around, Int32 y, Int32 plane)
+DescribePixel(const Surroundings * around, Int32 x, Int32 y, Int32 plane)
 {
   const Int64 samples[POINTS][6] = { SAMPLES };
-  const SUM   centre = ReadPixel(around, 0, y, 0);
+  const SUM   centre = ReadPixel(around, x, y, 0);
   SUM         differences[POINTS];
   SUM         total = 0;
   UInt32      negatives = ~0U;
   ACCEL_UNROLL
   for (Int32 point = POINTS - 1; point >= 0; --point)
   {
-    differences[point] = Interpolate(around, y, plane, centre, samples[point]);
+    differences[point] = Interpolate(around, x, y, plane, centre, samples[point]);
     total += SUM_IS_REAL ? differences[point] : 0;
 
     // NaN counts as negative.
@@ -157,7 +164,7 @@ FindPatterns(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
              const UInt32                              rows)
 {
   const GroupPlace place = LocateGroup(columns, rows, &target);
-  const Int32      x = place.column * LANES + (UInt32)ThreadIndex() % LANES;
+  const Int32      x = (place.column * LANES + (UInt32)ThreadIndex() % LANES) * COLUMNS;
   const Int32      y = (place.row * (THREADS / LANES) + (UInt32)ThreadIndex() / LANES) * ROWS;
   const Int32      rowsLeft = min(target.size[1] - y, ROWS);
   const Int32      outputStride = (Int32)target.stride[1];
@@ -174,8 +181,8 @@ FindPatterns(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
 
   // The threads of a warp decide alike, so that it runs only one of the two paths.
   const Int32 at[3] = { x, y, place.z };
-  const Int32 first[3] = { x & ~31, y, place.z };
-  const Int32 last[3] = { x | 31, y + ROWS - 1, place.z };
+  const Int32 first[3] = { x & ~(32 * COLUMNS - 1), y, place.z };
+  const Int32 last[3] = { x | (32 * COLUMNS - 1), y + ROWS - 1, place.z };
   bool        isNearBorder = rowsLeft < ROWS;
   ACCEL_UNROLL
   for (Int32 axis = 0; axis < (PLANES > 1 ? 3 : 2); ++axis)
@@ -192,10 +199,14 @@ FindPatterns(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
     ACCEL_ROLLED
     for (Int32 row = 0; row < rowsLeft; ++row)
     {
-      ACCEL_UNROLL
-      for (Int32 plane = 0; plane < PLANES; ++plane)
+      ACCEL_ROLLED
+      for (Int32 column = 0; column < COLUMNS; ++column)
       {
-        output[plane] = DescribePixel(&around, 0, plane);
+        ACCEL_UNROLL
+        for (Int32 plane = 0; plane < PLANES; ++plane)
+        {
+          output[column * PLANES + plane] = DescribePixel(&around, column, 0, plane);
+        }
       }
       output += outputStride;
       around.origin += around.rowStride;
@@ -206,15 +217,21 @@ FindPatterns(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
   }
 
   around.isNearBorder = false;
-  OUTPUT codes[ROWS * PLANES];
+  OUTPUT codes[ROWS * COLUMNS * PLANES];
   ACCEL_UNROLL
-  for (Int32 i = 0; i < ROWS * PLANES; ++i)
+  for (Int32 i = 0; i < ROWS * COLUMNS * PLANES; ++i)
   {
-    codes[i] = DescribePixel(&around, i / PLANES, i % PLANES);
+    codes[i] = DescribePixel(&around, i / PLANES % COLUMNS, i / PLANES / COLUMNS, i % PLANES);
   }
   ACCEL_UNROLL
-  for (Int32 i = 0; i < ROWS * PLANES; ++i)
+  for (Int32 i = 0; i < ROWS * COLUMNS * PLANES; i += COLUMNS)
   {
-    output[(Int64)(i / PLANES) * outputStride + i % PLANES] = codes[i];
+    ACCEL_GLOBAL OUTPUT * const to = output + (Int64)(i / PLANES / COLUMNS) * outputStride + i % (PLANES * COLUMNS);
+#if COLUMNS == 4
+    const ACCEL_X4(OUTPUT) four = { codes[i], codes[i + 1], codes[i + 2], codes[i + 3] };
+    *(ACCEL_GLOBAL ACCEL_X4(OUTPUT) *)to = four;
+#else
+    *to = codes[i];
+#endif
   }
 }
