@@ -229,7 +229,7 @@ public:
                                   Count{ 1 },
                                   &text,
                                   nullptr);
-    return BuildProgram(std::move(program), m_Id, m_Options, source);
+    return BuildProgram(std::move(program), m_Id, m_Options, source, m_TakesTurns);
   }
 
   std::unique_ptr<Program>
@@ -240,7 +240,7 @@ public:
     const auto   create = GetApi().CreateProgramWithBinary;
     auto         program = Create(
       "load a program", GetApi().ReleaseProgram, create, m_Context.get(), Count{ 1 }, &m_Id, &size, &data, nullptr);
-    return BuildProgram(std::move(program), m_Id, m_Options, {});
+    return BuildProgram(std::move(program), m_Id, m_Options, {}, m_TakesTurns);
   }
 
 private:

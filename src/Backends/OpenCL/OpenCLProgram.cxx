@@ -30,8 +30,9 @@ namespace
 class OpenCLProgram : public Program
 {
 public:
-  explicit OpenCLProgram(Owned<ProgramHandle> program)
+  OpenCLProgram(Owned<ProgramHandle> program, bool takesTurns)
     : m_Program(std::move(program))
+    , m_TakesTurns(takesTurns)
   {}
 
   std::unique_ptr<Kernel>
@@ -46,6 +47,9 @@ public:
   std::string
   GetBinary() const override
   {
+    // PoCL loads a variant of each kernel for this, as it does for a launch.
+    const auto pause = m_TakesTurns ? PauseTurns() : std::unique_lock<std::mutex>();
+
     std::string  binary(Query<Size>(GetApi().GetProgramInfo, m_Program.get(), ProgramBinarySizes), '\0');
     char *       data = binary.data();
     const Status status =
@@ -55,6 +59,7 @@ public:
 
 private:
   Owned<ProgramHandle> m_Program;
+  bool                 m_TakesTurns;
 };
 
 /** NVIDIA's compiler ignores #line in its messages. This turns its <kernel>:N: into the file and line that are meant.
@@ -88,7 +93,11 @@ ApplyLineDirectives(std::string log, const std::string & source)
 } // namespace
 
 std::unique_ptr<Program>
-BuildProgram(Owned<ProgramHandle> program, DeviceId device, const std::string & options, const std::string & source)
+BuildProgram(Owned<ProgramHandle> program,
+             DeviceId             device,
+             const std::string &  options,
+             const std::string &  source,
+             bool                 takesTurns)
 {
   if (GetApi().BuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) != Success)
   {
@@ -96,7 +105,7 @@ BuildProgram(Owned<ProgramHandle> program, DeviceId device, const std::string & 
       "The kernel did not compile:\n",
       ApplyLineDirectives(QueryText(GetApi().GetProgramBuildInfo, program.get(), device, ProgramBuildLog), source));
   }
-  return std::make_unique<OpenCLProgram>(std::move(program));
+  return std::make_unique<OpenCLProgram>(std::move(program), takesTurns);
 }
 
 } // namespace itk::accel::opencl

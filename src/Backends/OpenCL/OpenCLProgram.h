@@ -26,7 +26,11 @@ namespace itk::accel::opencl
 
 /** Throws with the compiler's log, whose line numbers refer to the source. A binary has an empty one. */
 std::unique_ptr<Program>
-BuildProgram(Owned<ProgramHandle> program, DeviceId device, const std::string & options, const std::string & source);
+BuildProgram(Owned<ProgramHandle> program,
+             DeviceId             device,
+             const std::string &  options,
+             const std::string &  source,
+             bool                 takesTurns);
 
 } // namespace itk::accel::opencl
 

@@ -257,4 +257,16 @@ MakeQueue(Owned<CommandQueue> queue, bool isShared, bool takesTurns)
   return std::make_unique<OpenCLQueue>(std::move(queue), isShared, takesTurns);
 }
 
+std::unique_lock<std::mutex>
+PauseTurns()
+{
+  Turn &           turn = GetTurn();
+  std::unique_lock lock(turn.mutex);
+  if (turn.end)
+  {
+    std::exchange(turn.end, nullptr)->Wait();
+  }
+  return lock;
+}
+
 } // namespace itk::accel::opencl

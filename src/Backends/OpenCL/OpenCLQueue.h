@@ -38,6 +38,10 @@ struct OpenCLKernel : Kernel
 std::unique_ptr<Queue>
 MakeQueue(Owned<CommandQueue> queue, bool isShared, bool takesTurns);
 
+/** Waits for the kernels of all queues that take turns, and holds back further ones while the lock lives. */
+std::unique_lock<std::mutex>
+PauseTurns();
+
 } // namespace itk::accel::opencl
 
 #endif
