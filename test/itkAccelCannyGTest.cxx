@@ -236,7 +236,7 @@ TEST_P(CannyOnDevice, NeedsNoBlockToSettle)
 {
   for (const int sweeps : { 0, 1 })
   {
-    std::map<std::string, int> tuning{ { "SettleSweeps", sweeps }, { "SmallWords", 0 } };
+    std::map<std::string, int> tuning{ { "SettleSweeps", sweeps } };
     if (GetParam().emulatesGpu)
     {
       tuning["GpuShapes"] = 1;

@@ -65,11 +65,14 @@ public:
       m_PreferredSlabPixels = std::llround(slabBytes / static_cast<double>(busPixelBytes));
 
       // Where the kernels take longer than the bus, a slab that leaves a part of the GPU idle costs more than that.
-      if (!device.isCPU && demands.operationsPerPixel >= 200.0 * static_cast<double>(busPixelBytes))
+      // So it does where an output pixel stands for a large block, of which a slab has few.
+      const bool isHeavy = demands.operationsPerPixel >= 200.0 * static_cast<double>(busPixelBytes);
+      if (!device.isCPU && (isHeavy || m_BlockPixels >= 256))
       {
         const std::int64_t fillingPixels = std::int64_t{ Tuned("FillingPixels", 32768) } * device.computeUnits;
-        m_PreferredSlabPixels = std::max(m_PreferredSlabPixels,
-                                         std::min(fillingPixels, m_Output.buffered.Pixels() / Tuned("FewestSlabs", 4)));
+        m_PreferredSlabPixels =
+          std::max(m_PreferredSlabPixels,
+                   std::min(fillingPixels, m_Output.buffered.Pixels() / Tuned("FewestSlabs", isHeavy ? 4 : 8)));
       }
     }
   }
@@ -228,12 +231,12 @@ PlanTiling(const Job &            job,
   }
   for (;;)
   {
-    Tiling            tiling = planner.Plan(tile);
-    const std::size_t totalBytes = DevicePool::RoundedTotal(tiling.bufferBytes);
-    const bool canAllocate = std::ranges::all_of(tiling.bufferBytes, [&](std::size_t bytes) {
+    Tiling                      tiling = planner.Plan(tile);
+    const std::size_t           totalBytes = DevicePool::RoundedTotal(tiling.bufferBytes);
+    const bool                  canAllocate = std::ranges::all_of(tiling.bufferBytes, [&](std::size_t bytes) {
       return DevicePool::RoundedSize(bytes) <= job.GetProperties().maximumAllocationBytes;
     });
-    const bool fits = canAllocate && totalBytes <= budgetBytes;
+    const bool                  fits = canAllocate && totalBytes <= budgetBytes;
     const std::optional<Extent> smaller = planner.Halve(tile);
     if (fits && (!smaller || (!planner.IsWasteful(tiling) && !planner.OverlapsPoorly(tiling, *smaller))))
     {

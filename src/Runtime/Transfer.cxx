@@ -79,7 +79,6 @@ Transfer::Transfer(Job & job, Direction direction, std::size_t totalBytes)
   , m_Direction(direction)
   , m_Channel(direction == Direction::Upload ? job.GetLane().upload : job.GetLane().download)
   , m_Helpers(HelpersFor(job, totalBytes))
-  , m_IsInLine(IsCrowded() && totalBytes < Tuned("InLineKiB", 4096) * Kibibyte)
   , m_RingBytes(Tuned("RingKiB", 32768) * Kibibyte)
 {}
 
@@ -158,7 +157,7 @@ Transfer::StartStep(Chunk & chunk, bool isBusStep)
     return;
   }
 
-  Queue &    queue = m_IsInLine ? *m_Job.GetLane().compute : *m_Channel.queue;
+  Queue &    queue = *m_Channel.queue;
   const auto cross = [&](std::byte * host, std::size_t offset, std::size_t bytes) {
     if (m_Direction == Direction::Upload)
     {
@@ -171,7 +170,7 @@ Transfer::StartStep(Chunk & chunk, bool isBusStep)
       counters.bytesDownloaded += bytes;
     }
   };
-  if (chunk.after && !m_IsInLine)
+  if (chunk.after)
   {
     queue.WaitFor(*chunk.after);
   }
@@ -225,7 +224,7 @@ Transfer::OrderBefore(Ticket ticket, Queue & queue) const
   {
     return false;
   }
-  if (!this->IsFinished(ticket) && !(m_IsInLine && &queue == m_Job.GetLane().compute.get()))
+  if (!this->IsFinished(ticket))
   {
     queue.WaitFor(*m_Chunks[ticket - m_Finished - 1].crossed);
   }

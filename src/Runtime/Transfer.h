@@ -110,9 +110,6 @@ private:
   Channel &    m_Channel;
   unsigned int m_Helpers;
 
-  /** In a crowd, a small image crosses the bus on the kernels' queue, which spares the waits between queues. */
-  bool m_IsInLine;
-
   std::size_t m_RingBytes;
 
   /** The chunks from m_Finished on. The first m_Started have begun their first step, and m_Passed their second. */

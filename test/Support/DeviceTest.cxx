@@ -29,9 +29,8 @@ namespace
 std::map<std::string, int>
 TuningFor(const Target & target)
 {
-  // A GPU's images are larger than those of the tests.
   using Tuning = std::map<std::string, int>;
-  return target.emulatesGpu ? Tuning{ { "GpuShapes", 1 }, { "SmallWords", 0 } } : Tuning{};
+  return target.emulatesGpu ? Tuning{ { "GpuShapes", 1 } } : Tuning{};
 }
 
 std::vector<Target>

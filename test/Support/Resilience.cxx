@@ -73,7 +73,7 @@ public:
   void
   ShowKernels(const StandInDevice & device)
   {
-    OverrideTuning({ { "GpuShapes", 1 }, { "RoundsSizes", 0 }, { "SmallWords", 0 }, { "HostEdges", 0 } });
+    OverrideTuning({ { "GpuShapes", 1 }, { "RoundsSizes", 0 }, { "HostEdges", 0 } });
     this->ExpectSame(device.name);
     AccelConfiguration::SetMemoryLimit(m_Ordeal.limitBytes);
     this->ExpectSame(device.name);

@@ -257,7 +257,7 @@ public:
     state.Heal();
     m_Properties = real.GetProperties();
     m_Properties.name = name;
-    m_Properties.toolchain = "stand-in";
+    m_Properties.toolchain += " stand-in";
     m_Properties.isCPU = false;
     m_Properties.canPinHostMemory = true;
     m_Properties.hasDouble &= hasDouble;

@@ -124,14 +124,17 @@ public:
 
     std::size_t  scratchBytes = 0;
     Long * const size = lengths.data();
+
+    // cuFFT keeps its quickest kernels for plans that name no layout.
+    Long * const layout = below == 1 ? nullptr : size;
     CheckCufft(m_Api.SetAutoAllocation(m_Handle, 0), "plan a transform");
     CheckCufft(m_Api.MakePlanMany64(m_Handle,
                                     static_cast<int>(lengths.size()),
                                     size,
-                                    size,
+                                    layout,
                                     below,
                                     distance,
-                                    size,
+                                    layout,
                                     below,
                                     distance,
                                     problem.type == ScalarType::Float32 ? ComplexFloat : ComplexDouble,

@@ -20,7 +20,7 @@
 // `edges` marks the strong pixels and `pending` the undecided. A node is a run of pending bits within a word, and node
 // STRONG stands for all strong pixels. A thread takes a word, or in Flatten a node. The host launches
 //
-//   NumberRuns, LinkFirstContacts, Flatten (not on a small block), UniteOtherContacts, Flatten, AcceptRuns.
+//   NumberRuns, LinkFirstContacts, Flatten, UniteOtherContacts, Flatten, AcceptRuns.
 //
 // Along a thin edge most runs touch only one earlier run, so the first links build most of each tree without atomics.
 

@@ -26,13 +26,6 @@ namespace itk::accel
 namespace
 {
 constexpr std::size_t MostRunsOfWord = 16;
-
-/** Some launches only make later ones quicker. On a small block they cost more than they save. */
-bool
-IsWorthShortcuts(const PlaneShape & shape)
-{
-  return std::int64_t{ shape.words } > Tuned("SmallWords", 16384);
-}
 } // namespace
 
 Hysteresis::Hysteresis(Job & job, const ImageView & image, const Box & words)
@@ -143,10 +136,7 @@ Hysteresis::FollowEdges()
     m_Job.Launch(source, kernel, groups, m_Edges, m_Pending, m_FirstNodes, parents, m_Shape);
   };
   onWords("LinkFirstContacts");
-  if (IsWorthShortcuts(m_Shape))
-  {
-    m_Job.Launch(source, "Flatten", groups, parents, counter);
-  }
+  m_Job.Launch(source, "Flatten", groups, parents, counter);
   onWords("UniteOtherContacts");
   m_Job.Launch(source, "Flatten", groups, parents, counter);
   onWords("AcceptRuns");
@@ -155,10 +145,7 @@ Hysteresis::FollowEdges()
 void
 Hysteresis::Follow()
 {
-  if (IsWorthShortcuts(m_Shape))
-  {
-    this->SettleBlocks();
-  }
+  this->SettleBlocks();
   this->FollowEdges();
 }
 
