@@ -17,6 +17,12 @@ class Call(NamedTuple):
     image: Array
     options: dict[str, Any]
 
+    def function(self) -> Callable[..., Array]:
+        import itk
+
+        function: Callable[..., Array] = getattr(itk, f"accel_{self.filter}_image_filter")
+        return function
+
 
 def _noise(size: Size, dtype: str = "float32") -> Array:
     import numpy
@@ -110,18 +116,20 @@ MAKERS: dict[str, Callable[..., Call]] = {
 }
 
 
+def call_for(workload: str, size: Size) -> Call | None:
+    calls = (make(size, *m.groups()) for pattern, make in MAKERS.items() if (m := re.fullmatch(pattern, workload)))
+    return next(calls, None)
+
+
 def time_function(run: Run, device: str, on_gpu: bool = False) -> float | None:
     """Milliseconds from a NumPy array, or one of CuPy's, to another. None if Python has no such workload."""
     import itk
 
     if not hasattr(itk, "accel"):
         raise ImportError("itk-accel is not installed")
-    calls = (
-        make(run.size, *m.groups()) for pattern, make in MAKERS.items() if (m := re.fullmatch(pattern, run.workload))
-    )
-    if (call := next(calls, None)) is None:
+    if (call := call_for(run.workload, run.size)) is None:
         return None
-    function = getattr(itk, f"accel_{call.filter}_image_filter")
+    function = call.function()
     if not on_gpu:
         return time_on_host(lambda: function(call.image, device=device, **call.options), warm_ups=2)
 

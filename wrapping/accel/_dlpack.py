@@ -6,7 +6,7 @@ from typing import Any
 import itk
 import numpy as np
 
-from ._images import Array, Source, dtype_of, image_type, shape_of
+from ._images import Array, Source, dtype_of, image_type, shape_of, type_of
 from ._libraries import DLPACK_CUDA, Stream, cupy_stream, is_on_gpu, library_of
 
 _DEFAULT_STREAM = 1
@@ -87,7 +87,7 @@ class DLPackProducer:
         memory = exporter.GetDeviceMemory()
         # Unlike PyTorch, CuPy destroys a stream that nothing refers to.
         owner = _Result(memory, cupy_stream(self._device) if handle and "cupy" in sys.modules else Stream(handle))
-        dtype, shape = dtype_of(type(image)), shape_of(image, image.GetLargestPossibleRegion())
+        dtype, shape = dtype_of(type_of(image)), shape_of(image, image.GetLargestPossibleRegion())
         return itk.PyAccelDLPack.MakeCapsule(
             memory.address, owner, DLPACK_CUDA, self._device, _TYPE_CODES[dtype.kind], 8 * dtype.itemsize, shape
         )

@@ -35,6 +35,8 @@ class Traits(NamedTuple):
     # Whether an array with one channel comes without an axis for it.
     drops_single_channel: bool = False
     takes_several_inputs: bool = False
+    # False if, whatever the options, each pixel of the result depends on the whole image.
+    may_be_local: bool = True
 
 
 def _named(enumeration: str) -> Callable[[str | int], int]:
@@ -56,7 +58,7 @@ def _types_for_kernel(wrapped: list[tuple[Template, ...]], options: Options) -> 
     if kernel is None:
         return wrapped[0]
     for types in wrapped:
-        if isinstance(kernel, itk.Object) and type(itk.output(kernel)) is types[1]:
+        if isinstance(kernel, itk.Object) and _images.type_of(kernel) is types[1]:
             return types
     weights, widest = on_host(kernel), wrapped[-1][1]
     if weights.ndim != widest.GetImageDimension() or weights.dtype.kind not in "biuf":
@@ -64,10 +66,7 @@ def _types_for_kernel(wrapped: list[tuple[Template, ...]], options: Options) -> 
             f"A {widest.GetImageDimension()}-D image needs a real kernel with as many axes, not one of {weights.dtype} "
             f"with shape {weights.shape}. If the last axis of the image holds channels, pass is_vector=True."
         )
-    converted = np.asarray(weights, _images.dtype_of(widest))
-    if converted.dtype.kind != "f" and (converted != weights).any():
-        raise ValueError(f"This filter takes a kernel of {converted.dtype}, as the image is. Convert that to floats.")
-    options["kernel_image"] = _images.image_view_from_array(converted)
+    options["kernel_image"] = _images.image_view_from_array(np.asarray(weights, _images.dtype_of(widest)))
     return wrapped[-1]
 
 
@@ -88,9 +87,10 @@ _CONVOLUTION = Traits(
 )
 _SCOPE = {"SetScope": _named("AccelTextureEnums.Scope")}
 _FROM_MOMENTS = Traits(expects_channels=lambda _: True)
-_FROM_KSPACE = Traits(images={**_MASK, "sensitivity_maps": np.complex64}, precision=np.complex64)
+_FROM_KSPACE = Traits(images={**_MASK, "sensitivity_maps": np.complex64}, precision=np.complex64, may_be_local=False)
 
 TRAITS = {
+    "AccelCannyEdgeDetectionImageFilter": Traits(may_be_local=False),
     "AccelCoilCombinationImageFilter": _FROM_KSPACE,
     "AccelCoilSensitivityImageFilter": _FROM_KSPACE,
     "AccelColorConversionImageFilter": Traits(
@@ -99,7 +99,8 @@ TRAITS = {
         drops_single_channel=True,
     ),
     "AccelComplexToComplexFFTImageFilter": Traits(
-        setters={"SetTransformDirection": _named("ComplexToComplexFFTImageFilterEnums.TransformDirection")}
+        setters={"SetTransformDirection": _named("ComplexToComplexFFTImageFilterEnums.TransformDirection")},
+        may_be_local=False,
     ),
     "AccelConvolutionImageFilter": _CONVOLUTION,
     "AccelCooccurrenceFeaturesImageFilter": Traits(
@@ -126,6 +127,7 @@ TRAITS = {
     ),
     "AccelRootSumOfSquaresReconstructionImageFilter": _FROM_KSPACE,
     "AccelSENSEReconstructionImageFilter": _FROM_KSPACE,
+    "AccelSobelCannyImageFilter": Traits(may_be_local=False),
     "AccelTotalVariationReconstructionImageFilter": _FROM_KSPACE,
     "AccelZernikeMomentsImageFilter": Traits(
         setters={

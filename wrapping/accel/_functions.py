@@ -32,7 +32,7 @@ def _source_of(value: Source | Array, call: Call) -> Source:
         value = value.astype(precision, copy=False)
     if is_on_gpu(value):
         return _dlpack.from_dlpack(library_of(value).contiguous(value), is_vector=is_vector)
-    if is_instance(value, "xarray", "DataArray"):
+    if _labelled.is_labelled(value):
         return _labelled.image_of(value, is_vector)
     return _images.image_view_from_array(value, is_vector=is_vector)
 
@@ -49,13 +49,16 @@ def _run(call: Call) -> Image | Array:
     sources = [_source_of(value, call) for value in call.inputs]
     if is_on_gpu(original):
         return _run_on_gpu(call, sources)
+    for value, source in zip(call.inputs[1:], sources[1:], strict=True):
+        if source is not value and not is_on_gpu(value):
+            _images.place_on(source, itk.output(sources[0]))
     instance = call.new_filter(sources)
     instance.UpdateLargestPossibleRegion()
     result = instance.GetOutput()
     if original is sources[0]:
         return result
     array = call.finish(_images.array_view_from_image(result), result.GetImageDimension())
-    if is_instance(original, "xarray", "DataArray"):
+    if _labelled.is_labelled(original):
         return _labelled.like(original, sources[0], result, array)
     return sys.modules["torch"].from_numpy(array) if is_instance(original, "torch", "Tensor") else array
 

@@ -36,6 +36,11 @@ def _image_types() -> dict[tuple[np.dtype[Any], int, bool], Template]:
     return types
 
 
+def type_of(source: Source) -> Template:
+    """Return the class of an image, or of a filter's output."""
+    return type(itk.output(source))
+
+
 @functools.cache
 def has_channels(image: Template) -> bool:
     kind, (pixel, _) = itk.template(image)
@@ -51,19 +56,24 @@ def dtype_of(image: Template) -> np.dtype[Any]:
     return np.result_type(dtype, np.complex64) if kind is itk.complex else dtype
 
 
+def values_of(vector: Array) -> list[Any]:
+    """Return the elements of an itk.Size or its like. Iterating over one would end in a slow C++ exception."""
+    return [vector[index] for index in range(len(vector))]
+
+
 def size_of(region: Region) -> tuple[int, ...]:
-    """Return a region's size in an array's order. Iterating over an itk.Size would end in a slow C++ exception."""
-    return tuple(region.GetSize(axis) for axis in reversed(range(region.GetImageDimension())))
+    """Return a region's size in an array's order."""
+    return tuple(values_of(region.GetSize())[::-1])
 
 
 def start_of(region: Region) -> tuple[int, ...]:
-    return tuple(region.GetIndex(axis) for axis in reversed(range(region.GetImageDimension())))
+    return tuple(values_of(region.GetIndex())[::-1])
 
 
 def shape_of(image: Image, region: Region) -> tuple[int, ...]:
     """Return the shape of an array that holds a region of the image."""
     size = size_of(region)
-    return (*size, image.GetNumberOfComponentsPerPixel()) if has_channels(type(image)) else size
+    return (*size, image.GetNumberOfComponentsPerPixel()) if has_channels(type_of(image)) else size
 
 
 def image_view_from_array(array: Array, *, is_vector: bool = False) -> Image:
@@ -81,6 +91,17 @@ def image_view_from_array(array: Array, *, is_vector: bool = False) -> Image:
     return image
 
 
+def place_on(image: Image, model: Image) -> None:
+    """Give an image the geometry of another, if that has its size."""
+    model.UpdateOutputInformation()
+    region = model.GetLargestPossibleRegion()
+    if size_of(region) == size_of(image.GetBufferedRegion()):
+        channels = image.GetNumberOfComponentsPerPixel()
+        image.CopyInformation(model)
+        image.SetNumberOfComponentsPerPixel(channels)
+        image.SetRegions(region)
+
+
 class _Pixels:
     """What NumPy keeps as the base of a view."""
 
@@ -93,7 +114,7 @@ class _Pixels:
             "version": 3,
             "data": (int(getattr(first, "this", first)), False),
             "shape": shape_of(image, image.GetBufferedRegion()),
-            "typestr": dtype_of(type(image)).str,
+            "typestr": dtype_of(type_of(image)).str,
         }
 
 

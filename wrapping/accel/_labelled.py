@@ -6,6 +6,7 @@ import numpy as np
 
 from . import _images
 from ._images import Array, Image
+from ._libraries import is_instance
 
 _CHANNELS = "c"
 
@@ -14,8 +15,15 @@ class Contents(NamedTuple):
     """An array as it is indexed, but with its channels last, and the spacing of its coordinates, with x first."""
 
     pixels: Array
-    is_vector: bool
     spacing: list[float]
+
+
+def is_labelled(value: object) -> bool:
+    return is_instance(value, "xarray", "DataArray")
+
+
+def has_channels(value: Array) -> bool:
+    return is_labelled(value) and _CHANNELS in value.dims
 
 
 def _axes_of(labelled: Array, dimension: int) -> list[str]:
@@ -27,15 +35,13 @@ def _step_of(places: Array) -> float:
 
 
 def contents_of(labelled: Array, is_vector: bool) -> Contents:
-    """An axis "c" holds the channels."""
-    is_vector = is_vector or _CHANNELS in labelled.dims
     spacing = [_step_of(labelled[name].values) for name in reversed(_axes_of(labelled, labelled.ndim - is_vector))]
-    return Contents(labelled.transpose(..., _CHANNELS, missing_dims="ignore").data, is_vector, spacing)
+    return Contents(labelled.transpose(..., _CHANNELS, missing_dims="ignore").data, spacing)
 
 
 def image_of(labelled: Array, is_vector: bool) -> Image:
     contents = contents_of(labelled, is_vector)
-    image = _images.image_view_from_array(contents.pixels, is_vector=contents.is_vector)
+    image = _images.image_view_from_array(contents.pixels, is_vector=is_vector)
     image.SetSpacing(contents.spacing)
     return image
 

@@ -68,6 +68,16 @@ def test_xarray_gives_its_spacing(noise):
     np.testing.assert_array_equal(result, itk.accel_discrete_gaussian_image_filter(array, variance=[4, 1]))
 
 
+def test_further_arrays_take_the_geometry_of_the_first(best_device, noise):
+    import xarray
+
+    first, second = noise((7, 9, 2)), noise((7, 9, 2))
+    labelled = xarray.DataArray(first, {"y": np.arange(7) * 2.0}, ("y", "x", "c"))
+    options = {"body": "return in0 - in1;", "device": best_device}
+    assert itk.accel_kernel_image_filter(labelled, second, **options).equals(labelled - second)
+    np.testing.assert_array_equal(itk.accel_kernel_image_filter(second, labelled, **options), second - first)
+
+
 @pytest.mark.parametrize(("shape", "kernel_shape"), [((6, 5), (3, 1)), ((12, 1), (3, 1)), ((6, 5, 4), (5, 1, 1))])
 def test_column_stays_a_column(best_device, shape, kernel_shape, noise):
     array, kernel = noise(shape), noise(kernel_shape, below=9)

@@ -1,9 +1,13 @@
 """Runs the Python that the README and the manual show. The snippets of a page share their names."""
 
+import contextlib
+import functools
 import re
 import runpy
 from pathlib import Path
 
+import dask.array
+import distributed
 import itk
 import numpy as np
 import pytest
@@ -40,10 +44,30 @@ def given(tmp_path, monkeypatch, noise, best_device):
     itk.AccelConfiguration.SetDevice("auto")
 
 
+@pytest.fixture
+def given_to_fft(given):
+    return {"array": given["array"].astype(np.complex64)}
+
+
+@pytest.fixture
+def given_to_moments(given):
+    return {"image": given["array"], "cm": (7, 8), "degree": 8, "radius": 7}
+
+
+@pytest.fixture
+def given_to_python(given, noise):
+    dask.array.from_array(given["volume"], 8).to_zarr("in.zarr")
+    with contextlib.ExitStack() as clients, pytest.MonkeyPatch.context() as patch:
+        # Workers in this process start at once. test_dask.py has the real cluster.
+        start = functools.partial(distributed.Client, processes=False, dashboard_address=None, host="127.0.0.1")
+        patch.setattr("dask.distributed.Client", lambda **options: clients.enter_context(start(**options)))
+        yield {"dask": dask, "kspace": noise((2, 16, 16), np.complex64), "maps": np.ones((2, 16, 16))}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_page(page, given):
-    if page.stem == "FFT":
-        given["array"] = given["array"].astype(np.complex64)
+def test_page(page, given, request):
+    if (fixture := f"given_to_{page.stem.lower()}") in globals():
+        given |= request.getfixturevalue(fixture)
     for snippet in PAGES[page]:
         code = compiled(page, snippet)
         if not needs_cuda(snippet):

@@ -22,6 +22,19 @@ def test_every_public_class_is_wrapped():
     assert [name for name in PUBLIC_CLASSES if not hasattr(itk, name)] == []
 
 
+def test_nothing_is_wrapped_twice():
+    """ITK warns of each such class whenever it loads the module."""
+    modules = itk.support.base.itk_base_global_module_data
+    names = {
+        module: {feature.get_swig_class_name() for feature in data.get_all_template_features()}
+        for module, data in modules.items()
+    }
+    stock = set().union(*(each for module, each in names.items() if module.startswith("ITK")))
+    assert "itkImageToImageFilterIF2IF2" in stock
+    assert "itkImageToImageFilterICF3IF2" in names["Accel"]
+    assert names["Accel"] & stock == set()
+
+
 def test_functions_are_documented():
     function = itk.accel_convolution_image_filter
     assert "ConvolutionImageFilter on a CUDA or OpenCL device" in function.__doc__
@@ -86,7 +99,7 @@ def test_tqdm_example(tmp_path, noise, capsys):
 
 
 @pytest.mark.parametrize("first", ["accel_discrete_gaussian_image_filter", "discrete_gaussian_image_filter"])
-def test_exits_cleanly_with_objects_alive(first, best_device):
+def test_loads_silently_and_exits_cleanly_with_objects_alive(first, best_device):
     program = """
         import sys, itk, numpy as np
         assert "itk._AccelPython" not in sys.modules
