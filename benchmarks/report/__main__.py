@@ -33,7 +33,7 @@ def main() -> int:
     parser.add_argument("--page", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", metavar="REGEX", help="print the rows whose 'table: title' matches; write nothing")
     parser.add_argument("--teraflops", type=float, help="the GPU's float rate, for the arithmetic floor")
-    parser.add_argument("--survey", type=int, metavar="SEED", help="print drawn cases, worst first; write nothing")
+    parser.add_argument("--survey", type=int, metavar="SEED", help="time drawn cases, and list the worst first")
     parser.add_argument("--cases", type=int, default=45, help="how many cases a survey draws")
     parser.add_argument("--largest", type=int, default=1024, metavar="MIB", help="a survey's largest image")
     arguments = parser.parse_args()
@@ -41,21 +41,24 @@ def main() -> int:
     program = Program(arguments.program.resolve())
     gpu = program.find("gpu")
     teraflops = arguments.teraflops or DATA_SHEET_TERAFLOPS.get(gpu.description if gpu else "")
+    devices = ", ".join(f"`{device.name}` ({device.description})" for device in program.devices)
+    machine = f"Measured on {datetime.date.today()} with {os.cpu_count()} cores and {devices}."
     if arguments.survey is not None:
-        print(
-            survey.survey(survey.draw(arguments.survey, arguments.cases, arguments.largest << 20), program, teraflops)
-        )
+        cases = survey.draw(arguments.survey, arguments.cases, arguments.largest << 20)
+        tables = f"{machine} The seed was {arguments.survey}.\n\n{survey.survey(cases, program, teraflops)}"
+        print(tables)
+        if arguments.page and gpu and not program.errors:
+            page.write(arguments.page, "scripts/benchmark --survey", tables)
         return _report_errors(program)
 
     rows = [row for row in _all_rows() if re.search(arguments.only or "", f"{row.table.value}: {row.title}")]
     rows = [row for row in rows if gpu or row.run.device != "gpu"]
     results = measure(rows, program, teraflops)
 
-    devices = ", ".join(f"`{device.name}` ({device.description})" for device in program.devices)
-    tables = page.render(results, f"Measured on {datetime.date.today()} with {os.cpu_count()} cores and {devices}.")
+    tables = page.render(results, machine)
     print(tables)
     if arguments.page and gpu and not arguments.only and not program.errors:
-        page.write(arguments.page, tables)
+        page.write(arguments.page, "scripts/benchmark", tables)
         arguments.page.with_suffix(".svg").write_text(chart.draw(results), encoding="utf-8")
     return _report_errors(program)
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from report.results import Result
 from report.rows import Table
 
-BEGIN = "<!-- scripts/benchmark writes from here -->"
 END = "<!-- to here -->"
 
 
@@ -56,6 +55,7 @@ def render(results: list[Result], machine: str) -> str:
     return "\n".join(lines)
 
 
-def write(page: Path, tables: str) -> None:
-    text = page.read_text(encoding="utf-8")
-    page.write_text(f"{text[: text.index(BEGIN)]}{BEGIN}\n{tables}\n\n{text[text.index(END) :]}", encoding="utf-8")
+def write(page: Path, command: str, tables: str) -> None:
+    """Replaces the part of the page that is marked as the command's."""
+    before, begin, rest = page.read_text(encoding="utf-8").partition(f"<!-- {command} writes from here -->")
+    page.write_text(f"{before}{begin}\n{tables}\n\n{rest[rest.index(END) :]}", encoding="utf-8")

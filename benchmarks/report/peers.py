@@ -18,7 +18,7 @@ def _median(sample: Callable[[], float]) -> float:
 
 
 def time_on_host(action: Callable[[], object], warm_ups: int = 1) -> float:
-    """Median milliseconds of an action that waits for its result,."""
+    """Median milliseconds of an action that waits for its result."""
 
     def sample() -> float:
         start = time.perf_counter()
