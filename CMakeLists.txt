@@ -16,6 +16,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 set(Accel_LIBRARIES Accel)
+# Parsing these takes longer than compiling most files.
+set(Accel_PRECOMPILED_HEADERS <filesystem> <itkImage.h> <itkProcessObject.h> <itkVectorImage.h>)
 
 if(NOT ITK_SOURCE_DIR)
   find_package(ITK REQUIRED)

@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cxx)
 add_executable(AccelBenchmark ${sources})
 target_link_libraries(AccelBenchmark PRIVATE Accel::Accel)
 target_include_directories(AccelBenchmark PRIVATE . ../src)
+target_precompile_headers(AccelBenchmark PRIVATE ${Accel_PRECOMPILED_HEADERS})
 if(NOT MSVC)
   # Stock ITK is timed as users build it.
   target_compile_options(AccelBenchmark PRIVATE -O3)

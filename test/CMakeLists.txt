@@ -19,6 +19,7 @@ endif()
 add_executable(AccelGTestDriver ${tests} ${support})
 target_link_libraries(AccelGTestDriver PRIVATE Accel ${test_libraries})
 target_include_directories(AccelGTestDriver PRIVATE . ../src)
+target_precompile_headers(AccelGTestDriver PRIVATE ${Accel_PRECOMPILED_HEADERS} <gtest/gtest.h>)
 if(NOT MSVC)
   # Instantiating stock filters dominates the build.
   target_compile_options(AccelGTestDriver PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

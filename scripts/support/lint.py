@@ -32,7 +32,7 @@ def is_python(path: Path) -> bool:
 
 
 def clang_tidy(sources: list[Path]) -> bool:
-    options = ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DAccel_BUILD_EXAMPLES=ON"]
+    options = ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON", "-DAccel_BUILD_EXAMPLES=ON"]
     if any(source.is_relative_to(CHECKOUT / "benchmarks") for source in sources):
         options.append("-DAccel_BUILD_BENCHMARKS=ON")
     needs_vtk = any(source.is_relative_to(CHECKOUT / "examples/Viewer") for source in sources)

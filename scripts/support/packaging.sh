@@ -1,7 +1,5 @@
 # Sourced from the top of the checkout by the scripts that use Accel the way another project would.
 
-precompile_headers=-DCMAKE_PROJECT_Accel_INCLUDE=$PWD/scripts/support/PrecompileHeaders.cmake
-
 # start NAME: makes the empty folder $work, and in it $work/repository, a git repository of the working tree.
 start() {
   work=$PWD/$1
