@@ -1,7 +1,9 @@
 """Check C++ and kernels with clang-format and clang-tidy, and Python with ruff and mypy."""
 
 import argparse
+import json
 import os
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -31,8 +33,25 @@ def is_python(path: Path) -> bool:
     return path.suffix == ".py" or (not path.suffix and path.read_bytes().startswith(b"#!/usr/bin/env python"))
 
 
+def precompile_itk(sysroot: str) -> list[str]:
+    """Return the options that spare Clang the parsing of ITK's headers, which is half of its time."""
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    compiler, *options = shlex.split(entries[0]["command"])
+    header, precompiled = BUILD / "itk.h", BUILD / "itk.pch"
+    header.write_text("#include <filesystem>\n#include <itkProcessObject.h>\n#include <itkVectorImage.h>\n")
+    toolchain = [f"--target={Path(compiler).name.removesuffix('-g++')}", f"--gcc-toolchain={Path(compiler).parents[1]}"]
+    flags = [*options[: options.index("-o")], *toolchain, f"--sysroot={sysroot}", "-fpch-instantiate-templates"]
+    subprocess.run(["clang++-22", *flags, "-xc++-header", header, "-o", precompiled], check=True)
+    # The targets differ in options that do not matter to these headers.
+    return ["-include-pch", str(precompiled), "-Xclang", "-fno-validate-pch"]
+
+
 def clang_tidy(sources: list[Path]) -> bool:
-    options = ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON", "-DAccel_BUILD_EXAMPLES=ON"]
+    options = [
+        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON",
+        "-DAccel_BUILD_EXAMPLES=ON",
+    ]
     if any(source.is_relative_to(CHECKOUT / "benchmarks") for source in sources):
         options.append("-DAccel_BUILD_BENCHMARKS=ON")
     needs_vtk = any(source.is_relative_to(CHECKOUT / "examples/Viewer") for source in sources)
@@ -42,8 +61,9 @@ def clang_tidy(sources: list[Path]) -> bool:
         return False
     # Clang does not know where the environment's GCC keeps the C library's headers.
     sysroot = subprocess.check_output([os.environ["CXX"], "-print-sysroot"], text=True).strip()
-    command = ["clang-tidy", "--quiet", f"-p={BUILD}", f"--extra-arg=--sysroot={sysroot}"]
-    command.append(f"--extra-arg=-isystem{sysconfig.get_path('include')}")  # Python.h, for wrapping/.
+    python_headers = f"-isystem{sysconfig.get_path('include')}"
+    extra = [f"--sysroot={sysroot}", python_headers, *precompile_itk(sysroot)]
+    command = ["clang-tidy", "--quiet", f"-p={BUILD}", *(f"--extra-arg={option}" for option in extra)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda source: run(*command, source), sources))
     return all(results)
