@@ -141,16 +141,23 @@ TEST_P(CudaFaults, AnotherLibraryHoldsNearlyAllMemory)
 TEST_P(CudaFaults, AKernelStopsTheContext)
 {
   InNewProcesses(1, {}, [] {
-    const auto image = WholeNumbers({ 64, 64, 64 });
+    // The work is large and its kernel compiled, so that "auto" would take the device.
+    const auto image = WholeNumbers({ 256, 256, 128 });
+    ResultOf(MakeBoxSum(image));
+    const auto next = MakeBoxSum(image);
+    next->SetDevice("auto");
+    next->Update();
+    EXPECT_NE(next->GetLastDevice(), "itk");
+
     const auto filter = AccelKernelImageFilter<Volume>::New();
     filter->SetInput(image);
     filter->SetBody("asm volatile(\"trap;\"); return in0;");
     ExpectError([&] { filter->Update(); }, { "cannot recover", "restart the process", GetParam().device });
 
-    const auto next = MakeBoxSum(image);
-    ExpectError([&] { next->Update(); }, { "cannot recover" });
-    next->SetDevice("auto");
+    ExpectError([&] { MakeBoxSum(image)->Update(); }, { "cannot recover" });
+    next->Modified();
     EXPECT_TRUE(IsBoxSumOf(ResultOf(next), image));
+    EXPECT_EQ(next->GetLastDevice(), "itk");
   });
 }
 
