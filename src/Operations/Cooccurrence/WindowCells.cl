@@ -171,7 +171,7 @@ SumWindowCells(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT   bins,
                const Int32                                  stripRows)
 {
   ACCEL_SHARED UInt32 table[TABLE_WORDS];
-  ACCEL_SHARED UInt32 changes[MOST_STEPS + BATCH][2][CHANGE_WORDS];
+  ACCEL_SHARED UInt32 changes[(MOST_STEPS + BATCH) * 2 * CHANGE_WORDS];
   ACCEL_SHARED UInt32 rowsInMask;
 
   UInt32      matrix = GroupIndex();
@@ -214,7 +214,7 @@ SumWindowCells(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT   bins,
 
   for (Int32 i = ThreadIndex(); i < strip.steps * 2 * CHANGE_WORDS; i += THREADS)
   {
-    ((ACCEL_LOCAL UInt32 *)changes)[i] = 0;
+    changes[i] = 0;
   }
   Int32 part = 0;
   do
@@ -258,8 +258,8 @@ SumWindowCells(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT   bins,
         {
           AddGains(&squares, &logs, gains, exchanges[i][line]);
         }
-        AddChange(changes[step + i][0], squares);
-        AddChange(changes[step + i][1], logs);
+        AddChange(changes + 2 * (step + i) * CHANGE_WORDS, squares);
+        AddChange(changes + (2 * (step + i) + 1) * CHANGE_WORDS, logs);
         squares = logs = 0;
       }
       step += BATCH;
@@ -274,8 +274,8 @@ SumWindowCells(ACCEL_GLOBAL const UInt16 * ACCEL_RESTRICT   bins,
   {
     for (; step < row + strip.height; ++step)
     {
-      sums.squares += ReadChange(changes[step][0]);
-      sums.logs += ReadChange(changes[step][1]);
+      sums.squares += ReadChange(changes + 2 * step * CHANGE_WORDS);
+      sums.logs += ReadChange(changes + (2 * step + 1) * CHANGE_WORDS);
     }
     result[row * plan.size[0]] = sums;
   }
