@@ -55,9 +55,10 @@ public:
       std::cout << "[  SKIPPED ] NVRTC is missing, so the kernels were not compiled as CUDA.\n";
       return;
     }
+    const bool hasDrafts = std::stod(compiler.GetVersion()) >= 12.9;
     for (const std::string & source : sources)
     {
-      EXPECT_NO_THROW(compiler.Compile(source, hopper)) << source.substr(0, source.find("#line"));
+      EXPECT_NO_THROW(compiler.Compile(source, hopper, hasDrafts)) << source.substr(0, source.find("#line"));
     }
   }
 };

@@ -121,7 +121,7 @@ Nvrtc::Supports(int architecture) const
 }
 
 std::string
-Nvrtc::Compile(const std::string & source, int architecture) const
+Nvrtc::Compile(const std::string & source, int architecture, bool isDraft) const
 {
   Handle program = nullptr;
   if (m_Api->CreateProgram(&program, source.c_str(), "program", 0, nullptr, nullptr) != 0)
@@ -136,6 +136,10 @@ Nvrtc::Compile(const std::string & source, int architecture) const
 
   std::vector<const char *> options(Options.begin(), Options.end());
   options.push_back(targetOption.c_str());
+  if (isDraft)
+  {
+    options.push_back("--Ofast-compile=max");
+  }
   if (m_Api->CompileProgram(program, static_cast<int>(options.size()), options.data()) != 0)
   {
     accelThrow("The kernel did not compile:\n",

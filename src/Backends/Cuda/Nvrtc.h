@@ -46,9 +46,10 @@ public:
   bool
   Supports(int architecture) const;
 
-  /** Returns machine code, or PTX for a chip newer than the compiler. Throws with the compiler's log. */
+  /** Returns machine code, or PTX for a chip newer than the compiler. Throws with the compiler's log.
+   * A draft takes a fraction of the time and is not optimised. It needs NVRTC 12.9. */
   std::string
-  Compile(const std::string & source, int architecture) const;
+  Compile(const std::string & source, int architecture, bool isDraft = false) const;
 
 private:
   struct Api;
