@@ -76,7 +76,10 @@ function(accel_use_vkfft)
     set(options /Od "/I${stubs}" "/I${headers}")
   endif()
   set_source_files_properties(
-    Backends/OpenCL/VkFFTPlan.cxx PROPERTIES COMPILE_OPTIONS "${options}" COMPILE_DEFINITIONS ACCEL_HAS_VKFFT)
+    Backends/OpenCL/VkFFTPlan.cxx
+    PROPERTIES COMPILE_OPTIONS "${options}"
+               COMPILE_DEFINITIONS ACCEL_HAS_VKFFT
+               SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 if(Accel_USE_VKFFT)

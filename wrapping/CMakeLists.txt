@@ -75,6 +75,7 @@ if(NOT MSVC)
   # The linker takes the wrappers' copies of the factory's instantiations.
   file(GLOB factory "${Accel_SOURCE_DIR}/src/Factories/*.cxx")
   set_property(SOURCE ${factory} TARGET_DIRECTORY Accel PROPERTY COMPILE_OPTIONS ${light_optimization})
+  set_property(SOURCE ${factory} TARGET_DIRECTORY Accel PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_custom_command(

@@ -67,7 +67,7 @@ Raster::Write(const Block & block, const UInt16 * corner, Int32 stride, Int32 ri
   const Int32 columns = min(right, width - block.left);
   const Int32 rows = min(bottom, height - block.top);
   const Int32 step = channels;
-  this->Visit([=](auto * samples, Int64) {
+  this->Visit([=, this](auto * samples, Int64) {
     for (Int32 y = 0; y < rows; ++y)
     {
       auto * const to = samples + this->OffsetOf(block, y);

@@ -67,7 +67,7 @@ QueryStride(std::size_t blocks)
 std::size_t
 WordStride(std::size_t blocks)
 {
-  return QueryStride(blocks) + QueryTile * BlockPixels / 4;
+  return QueryStride(blocks) + std::size_t{ QueryTile } * BlockPixels / 4;
 }
 
 std::vector<std::size_t>
@@ -77,13 +77,13 @@ ListBytes(std::size_t blocks)
   bytes[PricesPart] = sizeof(Prices);
   bytes[ChangesPart] = MostChanges * sizeof(ShelfChange);
   bytes[NewSamplesPart] = MostNewSamples * sizeof(Int16);
-  bytes[PatternsPart] = SamplesOfAllScales * ShelfCapacity * sizeof(Int16);
-  bytes[SlotWordsPart] = SamplesOfAllScales * ShelfCapacity;
+  bytes[PatternsPart] = std::size_t{ SamplesOfAllScales } * ShelfCapacity * sizeof(Int16);
+  bytes[SlotWordsPart] = std::size_t{ SamplesOfAllScales } * ShelfCapacity;
   bytes[NormsPart] = bytes[SlotCostsPart] = AllSlots * sizeof(Int32);
   bytes[RanksPart] = AllSlots;
   bytes[TasksPart] = blocks * sizeof(BlockTask);
   bytes[TrialsPart] = blocks * sizeof(Trials);
-  bytes[QueryCountsPart] = Steps * Scales * sizeof(Int32);
+  bytes[QueryCountsPart] = std::size_t{ Steps } * Scales * sizeof(Int32);
   bytes[QueryWordsPart] = Scales * WordStride(blocks) * sizeof(UInt32);
   bytes[QueryNormsPart] = bytes[MatchesPart] = Scales * QueryStride(blocks) * sizeof(Int32);
   bytes[PlansPart] = blocks * sizeof(BlockPlan);
