@@ -51,7 +51,8 @@ Transform(const Line & line, int sign)
   {
     for (std::int64_t n = 0; n < length; ++n)
     {
-      const double turns = static_cast<double>((k - length / 2) * (n - length / 2)) / length;
+      const std::int64_t product = (k - length / 2) * (n - length / 2);
+      const double       turns = static_cast<double>(product) / length;
       result[k] += line[n] * std::polar(1 / std::sqrt(length), sign * Math::twopi * turns);
     }
   }

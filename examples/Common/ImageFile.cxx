@@ -71,12 +71,12 @@ OpenHeader(const std::string & path)
 void
 CheckNiftiLength(const itk::ImageIOBase & io)
 {
-  std::string offset;
+  std::string offset = "0";
   std::string bits;
   itk::ExposeMetaData(io.GetMetaDataDictionary(), "vox_offset", offset);
   itk::ExposeMetaData(io.GetMetaDataDictionary(), "bitpix", bits);
   // With an offset of 0, the pixels are in a file of their own.
-  if (io.GetNameOfClass() != std::string("NiftiImageIO") || std::atol(offset.c_str()) == 0)
+  if (io.GetNameOfClass() != std::string("NiftiImageIO") || std::stol(offset) == 0)
   {
     return;
   }

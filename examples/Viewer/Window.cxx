@@ -125,8 +125,7 @@ AimCamera(const Volume & image, vtkCamera & camera)
   }
   Vector     forward = itk::CrossProduct(sides[0], sides[1]);
   const auto plane =
-    std::ranges::max_element(forward, [](double a, double b) { return std::abs(a) < std::abs(b); }) -
-    forward.begin();
+    std::ranges::max_element(forward, [](double a, double b) { return std::abs(a) < std::abs(b); }) - forward.begin();
   forward /= std::copysign(forward.GetNorm(), forward * Vector(forwards[plane]));
   Vector right = itk::CrossProduct(forward, Vector(ups[plane]));
   right.Normalize();

@@ -62,7 +62,7 @@ def clang_tidy(sources: list[Path]) -> bool:
     # Clang does not know where the environment's GCC keeps the C library's headers.
     sysroot = subprocess.check_output([os.environ["CXX"], "-print-sysroot"], text=True).strip()
     python_headers = f"-isystem{sysconfig.get_path('include')}"
-    extra = [f"--sysroot={sysroot}", python_headers, *precompile_itk(sysroot)]
+    extra = [f"--sysroot={sysroot}", python_headers, f"-I{CHECKOUT / 'src'}", *precompile_itk(sysroot)]
     command = ["clang-tidy", "--quiet", f"-p={BUILD}", *(f"--extra-arg={option}" for option in extra)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda source: run(*command, source), sources))

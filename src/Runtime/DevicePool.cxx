@@ -169,8 +169,7 @@ DevicePool::AcquireAll(const std::vector<std::size_t> & sizes, bool isWorkspace)
   for (std::size_t index = 0; index < sizes.size(); ++index)
   {
     const std::size_t bytes = RoundedSize(sizes[index]);
-    const auto        match =
-      std::ranges::find_if(m_Idle, [&](const auto & idle) { return idle->bytes == bytes; });
+    const auto        match = std::ranges::find_if(m_Idle, [&](const auto & idle) { return idle->bytes == bytes; });
     if (match != m_Idle.end())
     {
       m_IdleBytes -= bytes;

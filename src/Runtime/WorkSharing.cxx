@@ -232,8 +232,7 @@ CanShare(const Devices & devices, const Operation & operation, const Images & im
   const auto isOnDevice = [](const ImageView & view) { return view.device != nullptr; };
 
   // Inside another filter's pass, the other threads could wait for that pass's memory for ever.
-  if (devices.size() < 2 || DevicePool::IsThisThreadInPass() ||
-      std::ranges::any_of(images.inputs, isOnDevice) ||
+  if (devices.size() < 2 || DevicePool::IsThisThreadInPass() || std::ranges::any_of(images.inputs, isOnDevice) ||
       std::ranges::any_of(images.outputs, isOnDevice))
   {
     return false;

@@ -123,8 +123,8 @@ FeaturesOf(const SparseMatrix & matrix)
 inline FeatureValues
 FeaturesOf(const std::vector<SparseMatrix> & matrices)
 {
-  const auto used = static_cast<double>(
-    std::ranges::count_if(matrices, [](const SparseMatrix & matrix) { return !matrix.empty(); }));
+  const auto used =
+    static_cast<double>(std::ranges::count_if(matrices, [](const SparseMatrix & matrix) { return !matrix.empty(); }));
   FeatureValues means{};
   for (const SparseMatrix & matrix : matrices)
   {

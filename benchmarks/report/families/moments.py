@@ -27,7 +27,7 @@ def _basis(side: int, order: int) -> Array:
 
 
 def _time_product(product: Callable[[Array, Array], Array], size: tuple[int, ...], side: int, order: int) -> float:
-    """`product` gives each patch's parts along its first axis. Their magnitudes, which Accel's time has, are left out."""
+    """`product` gives each patch's parts along its first axis. Only Accel's time includes magnitudes."""
     import numpy
     import torch
 

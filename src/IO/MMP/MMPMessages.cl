@@ -18,7 +18,7 @@
 // What the host and the search on a device tell each other. This file is also compiled as C++.
 
 // A block to code.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   // The decoded samples around the block, and within them the samples to code.
   UInt16 window[WindowPixels];
@@ -39,7 +39,7 @@ typedef struct
 } BlockTask;
 
 // How to code a block.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   // For each pixel, its leaf and the path that leads there from its square.
   Int32 leaves[BlockPixels];
@@ -75,7 +75,7 @@ PathOfLeaf(Int32 leaf)
   return leaf & 511;
 }
 
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   // By the node's kind. A flat node's price leaves out its magnitude, and a pattern's its slot and sign.
   UInt16 kinds[4];
@@ -83,7 +83,7 @@ typedef struct
 } NodePrices;
 
 // What each choice costs during one wave, in 256ths of a bit.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   NodePrices nodes[Activities][Scales];
   UInt16     divisions[Activities][Depths - 1][2];

@@ -45,15 +45,19 @@ double
 PowerOfTen(double exponent)
 {
   double power = 1;
-  for (exponent = min(exponent, 100.0); exponent >= 1; exponent -= 1)
+  exponent = min(exponent, 100.0);
+  while (exponent >= 1)
   {
     power *= 10;
+    exponent -= 1;
   }
-  for (double root = 10; exponent > 0; exponent -= std::floor(exponent))
+  double root = 10;
+  while (exponent > 0)
   {
     root = std::sqrt(root);
     exponent *= 2;
     power *= exponent >= 1 ? root : 1;
+    exponent -= std::floor(exponent);
   }
   return power;
 }

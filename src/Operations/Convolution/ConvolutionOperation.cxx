@@ -53,8 +53,7 @@ FitsFloat(const std::vector<Stencil> & stencils)
            (size >= std::numeric_limits<float>::min() && size <= std::numeric_limits<float>::max());
   };
   return std::ranges::all_of(stencils, [&](const Stencil & stencil) {
-    return std::ranges::all_of(stencil.weights, fits) &&
-           std::ranges::all_of(stencil.boundary.constant, fits);
+    return std::ranges::all_of(stencil.weights, fits) && std::ranges::all_of(stencil.boundary.constant, fits);
   });
 }
 

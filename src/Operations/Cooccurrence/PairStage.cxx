@@ -58,9 +58,8 @@ Pairing::Pairing(Job & job, const CooccurrenceSettings & allSettings, const Imag
   }
   if (settings.CountMatrices() == 1)
   {
-    std::ranges::sort(offsets, [](const PairOffset & a, const PairOffset & b) {
-      return std::abs(a.along[0]) < std::abs(b.along[0]);
-    });
+    std::ranges::sort(
+      offsets, [](const PairOffset & a, const PairOffset & b) { return std::abs(a.along[0]) < std::abs(b.along[0]); });
   }
 }
 

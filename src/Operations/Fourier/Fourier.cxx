@@ -90,7 +90,7 @@ FindPlan(const DeviceContext & device, const std::string & key)
   Plans                 dropped;
   const std::lock_guard lock(cache->mutex);
   Plans &               plans = cache->devices[&device];
-  const auto match = std::ranges::find_if(plans, [&](const auto & entry) { return entry.first == key; });
+  const auto            match = std::ranges::find_if(plans, [&](const auto & entry) { return entry.first == key; });
   if (match != plans.end())
   {
     plans.splice(plans.begin(), plans, match);

@@ -48,7 +48,7 @@ enum
   NoMatchCost = (1 << (32 - SlotBits)) - 1
 };
 
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   // A cost is 4096 times the squared error, plus lambda, in sixteenths, times the price.
   Int64 lambda;
@@ -72,7 +72,7 @@ typedef struct
 } SearchSettings;
 
 // A node's best flat leaf, and its place in its scale's queries, or -1 if no pattern could be cheaper.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   Int64 cost;
   Int32 leaf;
@@ -80,7 +80,7 @@ typedef struct
 } FlatChoice;
 
 // All that has been tried for one block.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   FlatChoice flats[Tries][StepNodes];
   Int64      costs[Squares][Tries];
@@ -92,7 +92,7 @@ typedef struct
 } Trials;
 
 // A slot with a new rank, and with a new pattern unless `sample`, its place among the new samples, is -1.
-typedef struct
+typedef struct // NOLINT(modernize-use-using)
 {
   UInt8  scale;
   UInt8  rank;

@@ -54,7 +54,7 @@ FindOrMake(const std::string & key, const MomentCache::Make & make)
   static std::mutex mutex;
   {
     const std::lock_guard lock(mutex);
-    const auto found = std::ranges::find_if(recent, [&](const auto & plan) { return plan->key == key; });
+    const auto            found = std::ranges::find_if(recent, [&](const auto & plan) { return plan->key == key; });
     if (found != recent.end())
     {
       recent.splice(recent.begin(), recent, found);

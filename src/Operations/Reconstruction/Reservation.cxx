@@ -71,7 +71,8 @@ Reservation::Acquire(Job & job)
   m_Workspace.emplace(pool, m_Sizes);
   for (std::size_t i = 0; i < m_Buffers.size(); ++i)
   {
-    if ((*m_Buffers[i] = (*m_Workspace)[i]))
+    *m_Buffers[i] = (*m_Workspace)[i];
+    if (*m_Buffers[i])
     {
       job.Use(*m_Buffers[i]);
     }
