@@ -17,7 +17,7 @@ OBLIQUE = rotation(0, 20) @ rotation(2, 30) @ np.diag([0.5, 0.75, 2])
 
 def bilateral(pixels: Pixels, axes: tuple[int, ...], sigma: float = 20) -> Pixels:
     padded = np.pad(pixels.astype(float), [(int(axis in axes),) * 2 for axis in range(pixels.ndim)], "edge")
-    windows = np.lib.stride_tricks.sliding_window_view(padded, (3,) * len(axes), axes)  # type: ignore[call-overload]
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (3,) * len(axes), axes)
     windows = windows.reshape(*pixels.shape, -1)
     return np.asarray(np.average(windows, -1, np.exp(-((windows - pixels[..., None]) ** 2) / (2 * sigma**2))))
 

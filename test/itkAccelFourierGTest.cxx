@@ -121,10 +121,10 @@ TEST_P(Fourier, IsRightAtSizesThatPoCLMiscompiled)
 
 TEST_P(Fourier, ThreadsShareAPlan)
 {
-  std::vector<std::thread> threads;
-  for (int thread = 0; thread < 4; ++thread)
+  std::vector<std::thread> threads(4);
+  for (std::thread & thread : threads)
   {
-    threads.emplace_back([device = GetParam().device] {
+    thread = std::thread([device = GetParam().device] {
       for (int repeat = 0; repeat < 20; ++repeat)
       {
         EXPECT_NO_THROW(ExpectDefinition<float>(device, { 12, 50 }, 0b01, FourierDirection::Inverse));

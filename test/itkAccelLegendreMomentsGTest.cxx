@@ -31,7 +31,7 @@ MakeFilter(const SmartPointer<TImage> &      input,
            Scope                             scope = Scope::WholeImage,
            const typename TImage::SizeType & size = {})
 {
-  const auto filter = AccelLegendreMomentsImageFilter<TImage>::New();
+  auto filter = AccelLegendreMomentsImageFilter<TImage>::New();
   filter->SetInput(input);
   filter->SetOrder(order);
   filter->SetScope(scope);
@@ -44,7 +44,7 @@ template <typename TFilter>
 auto
 MakeRebuilder(const SmartPointer<TFilter> & filter)
 {
-  const auto rebuilder =
+  auto rebuilder =
     AccelLegendreReconstructionImageFilter<typename TFilter::OutputImageType, typename TFilter::InputImageType>::New();
   rebuilder->SetInput(filter->GetOutput());
   rebuilder->SetOrder(filter->GetOrder());

@@ -46,8 +46,8 @@ template <typename TFilter>
 auto
 MakeOnNoise(const typename TFilter::InputImageType::SizeType & size)
 {
-  Random     random(1);
-  const auto filter = TFilter::New();
+  Random random(1);
+  auto   filter = TFilter::New();
   filter->SetInput(RandomImage<typename TFilter::InputImageType>({ { 3, -4 }, size }, random, 0, 255));
   return filter;
 }

@@ -39,7 +39,7 @@ MakeFilter(const Floats::Pointer & input,
            Scope                   scope = Scope::WholeImage,
            const Size<2> &         size = {})
 {
-  const auto filter = AccelZernikeMomentsImageFilter<Floats, TOutputImage>::New();
+  auto filter = AccelZernikeMomentsImageFilter<Floats, TOutputImage>::New();
   filter->SetInput(input);
   filter->SetOrder(order);
   filter->SetForm(Form::Complex);
@@ -148,8 +148,11 @@ TEST_P(ZernikeMoments, AreAccurateAtOrder100)
 
   // This rectangle crosses the rim.
   int        number = 0;
-  const auto rectangle =
-    GenerateImage<Floats>(Size<2>{ 64, 64 }, [&] { return number++ % 64 >= 24 && number <= 20 * 64; });
+  const auto rectangle = GenerateImage<Floats>(Size<2>{ 64, 64 }, [&] {
+    const auto [row, column] = std::pair(number / 64, number % 64);
+    ++number;
+    return column >= 24 && row < 20;
+  });
   const auto precise = TakeOutput(MakeFilter<Doubles>(rectangle, 100));
   const auto highest = Reference<Doubles>("moments.of_rectangle", "edges=(-0.25,1,-1,-0.375), order=100");
   for (unsigned int i = 0; i < CountScalars(highest.GetPointer()); ++i)

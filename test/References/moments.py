@@ -28,7 +28,7 @@ def _conjugates(points: Array, order: int, lowest: int = 0) -> Iterator[Array]:
         yield (n + 1) / np.pi * eval_jacobi((n - m) // 2, 0, m, argument) * points.conj() ** m
 
 
-def _cover(left: float, right: float, top: float, bottom: float, rule: Array) -> tuple[Array, Array]:
+def _cover(left: float, right: float, top: float, bottom: float, rule: tuple[Array, Array]) -> tuple[Array, Array]:
     """Points and weights for the part of a rectangle in the unit disc, in vertical strips."""
     nodes, weights = rule
     crossings = [sign * math.sqrt(max(1 - y * y, 0)) for y in (top, bottom) for sign in (-1, 1)]
@@ -132,7 +132,7 @@ def by_mahotas(image: Array, *, tile: int, order: int, disc: float, offset: Pair
 
     center = (tile - 1) / 2 + np.array(offset[::-1])
     each = np.vectorize(lambda patch: zernike_moments(patch, disc, order, center), signature="(m,n)->(k)")
-    return each(_patches(image, (tile, tile), False, False)[:, :, 0])
+    return np.asarray(each(_patches(image, (tile, tile), False, False)[:, :, 0]))
 
 
 @functools.cache
@@ -162,4 +162,4 @@ def of_rectangle(*, edges: tuple[float, float, float, float], order: int) -> Arr
 def small_camera() -> Array:
     from skimage.data import camera
 
-    return camera().reshape(128, 4, 128, 4).mean((1, 3))
+    return np.asarray(camera().reshape(128, 4, 128, 4).mean((1, 3)))

@@ -82,11 +82,11 @@ template <typename TImage>
 typename TImage::Pointer
 Scene(const typename TImage::SizeType & size, double low, double high, double noise = 0.02)
 {
-  constexpr std::size_t channels =
-    sizeof(typename TImage::PixelType) / sizeof(ComponentType<typename TImage::PixelType>);
-  const std::size_t height = TImage::ImageDimension > 1 ? size[std::min(TImage::ImageDimension - 1, 1U)] : 1;
-  Random            random(size[0]);
-  std::size_t       next = 0;
+  constexpr std::size_t sampleBytes = sizeof(ComponentType<typename TImage::PixelType>);
+  constexpr std::size_t channels = sizeof(typename TImage::PixelType) / sampleBytes;
+  const std::size_t     height = TImage::ImageDimension > 1 ? size[std::min(TImage::ImageDimension - 1, 1U)] : 1;
+  Random                random(size[0]);
+  std::size_t           next = 0;
   return GenerateImage<TImage>(size, [&] {
     const std::size_t pixel = next / channels;
     const auto        x = static_cast<int>(pixel % size[0] + pixel / size[0] / height);
