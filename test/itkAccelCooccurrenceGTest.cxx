@@ -607,6 +607,12 @@ TEST_P(CooccurrencePipeline, RefusesBadSettings)
   expectRefusal([](Filter & f) { f.ConvertToGrayOn(); }, { "ConvertToGray", "2 channels" });
   expectRefusal([](Filter & f) { f.SetMaskImage(FilledImage<Bytes>(Size<2>{ 300, 299 }, 1)); }, { "MaskImage" });
 
+  // Its pixels are never touched, so they take no memory.
+  const auto vast = Bytes::New();
+  vast->SetRegions(Size<2>{ 40000, 40000 });
+  vast->Allocate();
+  ExpectError([&] { MakeFilter(vast, Scope::Windows, 256)->Update(); }, { "2^34", "stream" });
+
   const auto filter = MakeFilter(input, Scope::WholeImage, 4);
   filter->ComputeMatricesOn();
   Update(filter);
