@@ -87,6 +87,17 @@ struct Given : ::Given
 };
 } // namespace LocalBinaryPatterns
 
+namespace MMP
+{
+struct Given : ::Given
+{
+  using ImageType = itk::Image<unsigned char, 2>;
+
+  AnyImage          anyImage{ 128 };
+  const ImageType * image = anyImage;
+};
+} // namespace MMP
+
 namespace Pipelines
 {
 struct Given : ::Given

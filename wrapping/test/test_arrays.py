@@ -102,7 +102,7 @@ def test_views_share_memory_and_keep_it(dtype, noise):
     array = noise((2, 3, 4), dtype)
     expected, is_alive = array.copy(), weakref.ref(array)
     image = itk.accel.image_view_from_array(array)
-    assert image.GetPixel([3, 1, 0]) == array[0, 1, 3]
+    assert complex(image.GetPixel([3, 1, 0])) == array[0, 1, 3]
     assert np.shares_memory(itk.accel.array_view_from_image(image), array)
 
     # Only the filter refers to the image now.

@@ -42,6 +42,7 @@ def test_reading_loads_no_filters_and_they_work_afterwards(tmp_path, kspace):
         import sys, itk
         image = itk.imread(sys.argv[1])
         assert "itk.ITKConvolutionPython" not in sys.modules
-        print(itk.accel_convolution_image_filter(image, kernel_image=[[[2]]]).GetPixel([1, 0, 0]))
+        doubled = itk.accel_convolution_image_filter(image, kernel_image=[[[2]]])
+        print(complex(doubled.GetPixel([1, 0, 0])))
     """
     assert complex(run_python(program, str(tmp_path / "kspace.cfl"))) == 2 * kspace[0, 0, 1]

@@ -253,13 +253,14 @@ def test_zarr_to_zarr_on_a_cluster(client, kills_a_worker, best_device, tmp_path
     source = dask.array.from_zarr(tmp_path / "in.zarr")
     options = {"sigma": 1.5, "ttype": (type(image), type(image)), "devices": [best_device, "itk"]}
     smooth = itk.accel.map_blocks(GAUSSIAN, source, spacing=(1, 1, 2), **options)
-    with dask.config.set(scheduler=client):
+    # A new worker gets a pickled copy of the settings, so they cannot hold the client itself.
+    with client.as_current(), dask.config.set(scheduler="distributed"):
         smooth.map_blocks(die_once, meta=volume[:0, :0, :0]).to_zarr(tmp_path / "out.zarr")
     np.testing.assert_array_equal(zarr.open_array(tmp_path / "out.zarr"), expected)
     assert marker.exists() == kills_a_worker
 
     # One worker has the device and the other ITK's code, also once one has been replaced.
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=120)
     assert (client.run(os.getpid) != workers) == kills_a_worker
     client.run(count_launches)
     for gain, worker in enumerate(client.run(os.getpid), 1):

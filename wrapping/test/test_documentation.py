@@ -50,6 +50,11 @@ def given_to_fft(given):
 
 
 @pytest.fixture
+def given_to_mmp(given):
+    return {"image": itk.image_from_array(given["array"].astype(np.uint8))}
+
+
+@pytest.fixture
 def given_to_moments(given):
     return {"image": given["array"], "cm": (7, 8), "degree": 8, "radius": 7}
 
@@ -59,7 +64,7 @@ def given_to_python(given, noise):
     dask.array.from_array(given["volume"], 8).to_zarr("in.zarr")
     with contextlib.ExitStack() as clients, pytest.MonkeyPatch.context() as patch:
         # Workers in this process start at once. test_dask.py has the real cluster.
-        start = functools.partial(distributed.Client, processes=False, dashboard_address=None, host="127.0.0.1")
+        start = functools.partial(distributed.Client, processes=False, dashboard_address=None)
         patch.setattr("dask.distributed.Client", lambda **options: clients.enter_context(start(**options)))
         yield {"dask": dask, "kspace": noise((2, 16, 16), np.complex64), "maps": np.ones((2, 16, 16))}
 
