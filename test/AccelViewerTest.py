@@ -114,8 +114,10 @@ class ViewerTest(unittest.TestCase):
         return shown
 
     def drag(self, slider: str, share: float) -> None:
+        """A click brings the handle to the middle, from where it is dragged."""
         start, end = (round(200 * (SLIDERS.index(slider) + 0.12 + 0.76 * place)) for place in (0.5, share))
-        subprocess.run(f"xdotool mousemove {start} 550 mousedown 1 mousemove {end} 550 mouseup 1".split(), check=True)
+        moves = f"mousemove {start} 550 click 1 sleep 0.6 mousedown 1 mousemove {end} 550 mouseup 1"
+        subprocess.run(["xdotool", *moves.split()], check=True)
 
     def test_controls_update_the_window(self) -> None:
         self.viewer = subprocess.Popen([PROGRAM, self.axial])
