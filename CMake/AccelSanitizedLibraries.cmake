@@ -9,7 +9,7 @@ foreach(sanitizers IN ITEMS address,undefined thread)
   set(target AccelSanitized-${kind})
   add_library(${target} SHARED EXCLUDE_FROM_ALL ${instrumented})
   add_dependencies(${target} Accel)
-  target_link_libraries(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:Accel>,EXCLUDE,${Accel_SANITIZED_SOURCES}>")
+  target_link_libraries(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:Accel>,EXCLUDE,${Accel_SANITIZED_SOURCES}|cmake_pch>")
   foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_FEATURES INCLUDE_DIRECTORIES LINK_DIRECTORIES LINK_LIBRARIES
                             LINK_OPTIONS VERSION SOVERSION CXX_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN)
     get_property(value TARGET Accel PROPERTY ${property})
