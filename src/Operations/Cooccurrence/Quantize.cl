@@ -45,8 +45,10 @@ WidenRanges(ACCEL_GLOBAL const INPUT * ACCEL_RESTRICT input,
   input += source.offset + GroupIndex() / groupsPerChannel;
   ranges += 2 * GroupIndex();
 
-  VALUE low = ranges[0];
-  VALUE high = ranges[1];
+  // A barrier does not order global memory, so only the thread that writes the range reads it.
+  const VALUE infinity = (VALUE)1 / (VALUE)0;
+  VALUE       low = thread == 0 ? ranges[0] : infinity;
+  VALUE       high = thread == 0 ? ranges[1] : -infinity;
   for (Int32 start = GroupIndex() % groupsPerChannel * QUANTIZER_PIXELS; start < source.size[0];
        start += groupsPerChannel * QUANTIZER_PIXELS)
   {
