@@ -118,7 +118,8 @@ def _moments(random: Random) -> Kind:
     if random.random() < 0.5:
         return Kind(f"{family}{order}-windows{random.choice([2, 4, 8])}", 2, 4, moment_bytes)
     tile = 2 ** random.randint(3, 8)
-    return Kind(f"{family}{order}-tiles{tile}", 2, 4, moment_bytes / tile**2)
+    # The filter would shorten a tile that is longer than the image, and the reference would not.
+    return Kind(f"{family}{order}-tiles{tile}", 2, 4, moment_bytes / tile**2, shortest=tile)
 
 
 def _coils(_: Random) -> Kind:
