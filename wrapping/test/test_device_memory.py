@@ -38,6 +38,8 @@ def test_round_trip_of_every_wrapped_type(best_device, types, noise):
 
     importer.Update()
     np.testing.assert_array_equal(itk.accel.array_view_from_image(importer.GetOutput()), pixels)
+    assert itk.accel._images.shape_of(image, image.GetLargestPossibleRegion()) == pixels.shape
+    assert itk.accel._images.dtype_of(types[0]) == pixels.dtype
     assert pixels.shape[: image.GetImageDimension()] == (9, 7, 6, 5)[-image.GetImageDimension() :]
 
 
