@@ -9,8 +9,6 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(NOT MSVC)
   # With contraction, stock ITK's sums differ from one build to the next, and no result could equal them.
   add_compile_options(-Wall -Wextra -ffp-contract=off)
-  # GCC sees an overrun in ITK's ImageAlgorithm::Copy that cannot happen.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # A binary needs only the ITK libraries that it calls, and LD_LIBRARY_PATH can redirect it to copies of them.

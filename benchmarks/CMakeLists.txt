@@ -6,8 +6,8 @@ target_link_libraries(AccelBenchmark PRIVATE Accel::Accel)
 target_include_directories(AccelBenchmark PRIVATE . ../src)
 target_precompile_headers(AccelBenchmark PRIVATE ${Accel_PRECOMPILED_HEADERS})
 if(NOT MSVC)
-  # Stock ITK is timed as users build it.
-  target_compile_options(AccelBenchmark PRIVATE -O3)
+  # Stock ITK is timed as users build it. GCC then sees an overrun in ImageAlgorithm::Copy that cannot happen.
+  target_compile_options(AccelBenchmark PRIVATE -O3 $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
 endif()
 
 add_executable(AccelMMPRoundTrip mmp/RoundTrip.cxx)

@@ -46,6 +46,8 @@ if(Accel_STANDALONE)
   target_link_libraries(AccelFactory PUBLIC Accel)
   target_include_directories(AccelFactory PRIVATE .)
   target_compile_options(AccelFactory PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O2>)
+  # GCC sees an overrun in ITK's ImageAlgorithm::Copy that cannot happen.
+  target_compile_options(AccelFactory PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
   target_link_options(AccelFactory PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
   set_target_properties(AccelFactory PROPERTIES INSTALL_RPATH "$ORIGIN")
   set_target_properties(
