@@ -149,9 +149,8 @@ TEST_P(ZernikeMoments, AreAccurateAtOrder100)
   // This rectangle crosses the rim.
   int        number = 0;
   const auto rectangle = GenerateImage<Floats>(Size<2>{ 64, 64 }, [&] {
-    const auto [row, column] = std::pair(number / 64, number % 64);
-    ++number;
-    return column >= 24 && row < 20;
+    const int pixel = number++;
+    return pixel % 64 >= 24 && pixel / 64 < 20;
   });
   const auto precise = TakeOutput(MakeFilter<Doubles>(rectangle, 100));
   const auto highest = Reference<Doubles>("moments.of_rectangle", "edges=(-0.25,1,-1,-0.375), order=100");
