@@ -124,7 +124,8 @@ void
 AccelLocalBinaryPatternImageFilter<TInputImage, TOutputImage>::GenerateData()
 {
   m_Histograms = {};
-  std::copy(m_TileSize.begin(), m_TileSize.end(), m_Histograms.tileSize.begin());
+  accel::PatternHistograms histograms;
+  std::copy(m_TileSize.begin(), m_TileSize.end(), histograms.tileSize.begin());
 
   accel::Executor::Ports inputs{ accel::PortOf(this->GetInput()) };
   if (m_ComputeHistograms && this->GetMaskImage() != nullptr)
@@ -135,7 +136,8 @@ AccelLocalBinaryPatternImageFilter<TInputImage, TOutputImage>::GenerateData()
                                 this->GetSettings(),
                                 inputs,
                                 accel::PortOf(this->GetOutput()),
-                                m_ComputeHistograms ? &m_Histograms : nullptr);
+                                m_ComputeHistograms ? &histograms : nullptr);
+  m_Histograms = std::move(histograms);
 }
 
 template <typename TInputImage, typename TOutputImage>

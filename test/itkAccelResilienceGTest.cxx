@@ -19,7 +19,9 @@
 
 #include "Support/Resilience.h"
 
+#include "Runtime/Tuning.h"
 #include "Support/BoxSum.h"
+#include "Support/StandInDevice.h"
 #include "itkAccelCannyEdgeDetectionImageFilter.h"
 #include "itkAccelColorConversionImageFilter.h"
 #include "itkAccelComplexToComplexFFTImageFilter.h"
@@ -106,6 +108,35 @@ TEST_P(Resilience, OfLocalBinaryPatternsAndTheirHistograms)
     return std::vector<double>(counts.begin(), counts.end());
   };
   ExpectResilient(filter, { 48 << 10, 0.0, true, getCounts });
+}
+
+TEST_P(Resilience, LeavesNoPartialHistograms)
+{
+  OverrideTuning({ { "SlabCostKiB", 1 }, { "SharedMicroseconds", 0 }, { "LearnsCrews", 0 } });
+  StandInDevice & sound = StandInDevice::Create(GetParam().device);
+  StandInDevice & faulty = StandInDevice::Create(GetParam().device);
+  const auto      filter = MakeOnNoise<AccelLocalBinaryPatternImageFilter<Bytes, Bytes>>({ 320, 256 });
+  filter->ComputeHistogramsOn();
+  filter->SetDevice(sound.name + ',' + faulty.name);
+
+  // The last copy of each device brings its counts, by when the other may have added its own.
+  int failures = 0;
+  for (int update = 0; update < 200; ++update)
+  {
+    faulty.Fail(Step::Copy, update % 20);
+    filter->Modified();
+    try
+    {
+      filter->Update();
+    }
+    catch (const ExceptionObject &)
+    {
+      ++failures;
+      ExpectError([&] { filter->GetHistograms(); }, { "no histograms" });
+    }
+  }
+  faulty.Heal();
+  EXPECT_GT(failures, 0);
 }
 
 TEST_P(Resilience, OfColorConversion)
