@@ -51,16 +51,12 @@ AccelComplexToComplexFFTImageFilter<TInputImage, TOutputImage>::FindStockFilter(
     }
     return length == 1;
   });
-  for (const LightObject::Pointer & object : ObjectFactoryBase::CreateAllInstance(typeid(Superclass).name()))
-  {
+  const auto   stock = accel::CreateFirstOverride(typeid(Superclass).name(), [suitsVnl](const LightObject & object) {
     // The base class has no way to ask which sizes an implementation takes.
-    const bool isVnl = std::string_view(object->GetNameOfClass()).substr(0, 3) == "Vnl";
-    if (dynamic_cast<Self *>(object.GetPointer()) == nullptr && (suitsVnl || !isVnl))
-    {
-      return dynamic_cast<Superclass *>(object.GetPointer());
-    }
-  }
-  return nullptr;
+    const bool isVnl = std::string_view(object.GetNameOfClass()).substr(0, 3) == "Vnl";
+    return dynamic_cast<const Self *>(&object) == nullptr && (suitsVnl || !isVnl);
+  });
+  return dynamic_cast<Superclass *>(stock.GetPointer());
 }
 
 template <typename TInputImage, typename TOutputImage>

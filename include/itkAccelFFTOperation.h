@@ -33,6 +33,10 @@ RunFFT(Executor &                 executor,
        const ImagePort &          output,
        const Executor::Fallback & fallback);
 
+/** The first object that the registered factories make for a class and that suits, or null. */
+Accel_EXPORT LightObject::Pointer
+             CreateFirstOverride(const char * className, const std::function<bool(const LightObject &)> & suits);
+
 class KernelSpectra;
 
 struct FFTConvolutionSettings
