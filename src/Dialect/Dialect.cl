@@ -89,7 +89,13 @@ struct alignas(4 * sizeof(T)) Vector4
 #  define ThreadIndex() ((Int32)get_local_id(0))
 #  define GroupIndex() ((UInt32)get_group_id(0))
 #  define GroupCount() ((UInt32)get_num_groups(0))
-#  define Barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+// A lone thread waits for nobody, and a barrier in a loop can crash PoCL 5's compiler.
+#  if THREADS > 1
+#    define Barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#  else
+#    define Barrier()
+#  endif
 
 #  define ACCEL_TYPE(Name, cudaType, openCLType) \
     typedef openCLType Name;                     \
