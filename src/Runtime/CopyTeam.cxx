@@ -116,7 +116,6 @@ public:
     return true;
   }
 
-  /** Wakes one thread, which wakes the next, so that the caller pays for a single system call. */
   void
   Summon(unsigned int helpers)
   {
@@ -139,7 +138,7 @@ public:
     }
     m_Summoned += helpers - std::min<unsigned int>(helpers, m_Awake);
     m_Awake = std::max<unsigned int>(helpers, m_Awake);
-    m_Wake.notify_one();
+    m_Wake.notify_all();
   }
 
 private:
@@ -147,18 +146,16 @@ private:
   Work()
   {
     using Clock = std::chrono::steady_clock;
-    constexpr std::chrono::microseconds patience{ 500 };
+
+    // Long enough to span the end of one update and the start of the next, from Python too.
+    constexpr std::chrono::microseconds patience{ 1000 };
 
     std::unique_lock lock(m_SleepMutex);
     for (;; --m_Awake)
     {
       m_Wake.wait(lock, [this] { return m_Summoned > 0; });
-      const bool othersAreSummoned = --m_Summoned > 0;
+      --m_Summoned;
       lock.unlock();
-      if (othersAreSummoned)
-      {
-        m_Wake.notify_all();
-      }
       for (auto lastWork = Clock::now(); Clock::now() - lastWork < patience; RelaxProcessor())
       {
         while (this->CopyOnePiece())
@@ -195,7 +192,7 @@ SubmitCopy(const StagingCopy & copy, unsigned int helpers)
 {
   constexpr std::size_t kibibyte = 1024;
   const std::size_t     share = (copy.end - copy.begin) / (helpers + 1) / (4 * kibibyte) * (4 * kibibyte);
-  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 512) * kibibyte);
+  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 256) * kibibyte);
 
   Piece piece{ copy };
   for (; piece.begin < copy.end; piece.begin = piece.end, piece.staging += pieceBytes)

@@ -107,7 +107,7 @@ Transfer::Add(const std::shared_ptr<const HostRegion> & host,
               std::size_t                               end,
               const EventPointer &                      after)
 {
-  const std::size_t chunkBytes = isPinned ? 4 * m_RingBytes : m_RingBytes / Tuned("RingChunks", 8);
+  const std::size_t chunkBytes = isPinned ? 4 * m_RingBytes : m_RingBytes / Tuned("RingChunks", 4);
   for (; begin < end; begin += chunkBytes)
   {
     Chunk & chunk = m_Chunks.emplace_back();
