@@ -54,6 +54,13 @@ ChooseShape(const Job &                  job,
     return { 256, 16, 4, 8, 1, 1 };
   }
   const int haloX = 2 * stencils.back().radius[0] * channels;
+
+  // Few partial sums leave the registers for a fifth warp. Two short strips a column keep all five busy.
+  if (marches && haloX <= 16 &&
+      std::ranges::all_of(stencils, [](const Stencil & stencil) { return stencil.weights.size() <= 13; }))
+  {
+    return { 64, 10, 5, 1, 160, 4 };
+  }
   const int threads = Tuned("TileThreads", marches ? 128 : 256);
   const int rows = Tuned("TileRows", marches ? 8 : 16);
   const int tileX = Tuned("TileX", std::min(marches ? 64 : threads, (threads - haloX) / 8 * 8));
