@@ -26,6 +26,7 @@
 //   COMBINES    sums the coils, weighted by their conjugate maps, instead of storing them
 //   SQUARES     sums their squares instead
 //
+// With FETCHES_AHEAD, a coil's map and the next coil's points arrive while the coil is transformed.
 // With a LENGTH of 1 only the pointwise steps remain, and a library's transform runs between two passes.
 
 #include "LineFourier.cl"
@@ -34,6 +35,7 @@
 #define SUMS (COMBINES || SQUARES)
 #define SOURCE_ITEMS (TRANSFORMS ? SPACE_ITEMS : FREQUENCY_ITEMS)
 #define TARGET_ITEMS (INVERTS ? SPACE_ITEMS : FREQUENCY_ITEMS)
+#define OFFSET(item, items) ((item) * (LENGTH / (items)) * stride)
 
 // Bit i says whether the thread's item i was sampled.
 ACCEL_FUNCTION UInt32
@@ -54,6 +56,22 @@ ReadMask(ACCEL_GLOBAL const UInt8 * mask, Place lineStart, const Grid * grid)
     bits |= (UInt32)mask[pixel] << i;
   }
   return bits;
+}
+
+ACCEL_FUNCTION void
+LoadPoints(Complex * v, ACCEL_GLOBAL const Complex * points, Int32 items, UInt32 stride, bool isWanted)
+{
+  FOR_EACH_ITEM(i, MOST_ITEMS)
+  {
+    v[i] = ComplexZero();
+  }
+  if (isWanted && HoldsPoints(items))
+  {
+    FOR_EACH_ITEM(i, items)
+    {
+      v[i] = points[OFFSET(i, items)];
+    }
+  }
 }
 
 ACCEL_KERNEL
@@ -77,7 +95,6 @@ PassOverCoils(ACCEL_GLOBAL const Complex * source,
   const bool   isInside = line < (UInt32)geometry.grid.volume / LENGTH;
   const Int32  lineStart = isInside ? line / stride * stride * LENGTH + line % stride : 0;
   const Int32  start = lineStart + LaneIndex() * stride;
-#define OFFSET(item, items) ((item) * (LENGTH / (items)) * stride)
 
   source += FRAME_START(geometry.source, frame) + (EXPANDS ? 0 : firstCoil * volume) + start;
   target += FRAME_START(geometry.target, frame) + (SUMS ? part : firstCoil) * volume + start;
@@ -101,22 +118,30 @@ PassOverCoils(ACCEL_GLOBAL const Complex * source,
     sums[i] = ComplexZero();
   }
 
+  Complex next[MOST_ITEMS];
+  LoadPoints(next, source, SOURCE_ITEMS, stride, FETCHES_AHEAD && isInside && coils > 0);
+
   ACCEL_ROLLED
   for (Int32 coil = 0; coil < coils; ++coil)
   {
     Complex v[MOST_ITEMS];
+    Complex map[MOST_ITEMS];
+    LoadPoints(map, maps, SPACE_ITEMS, stride, (EXPANDS || (COMBINES && FETCHES_AHEAD)) && isInside);
+#if FETCHES_AHEAD
     FOR_EACH_ITEM(i, MOST_ITEMS)
     {
-      v[i] = ComplexZero();
+      v[i] = next[i];
     }
-    if (isInside && HoldsPoints(SOURCE_ITEMS))
+    LoadPoints(next, source + volume, SOURCE_ITEMS, stride, isInside && coil + 1 < coils);
+#else
+    LoadPoints(v, source, SOURCE_ITEMS, stride, isInside);
+#endif
+#if EXPANDS
+    FOR_EACH_ITEM(i, SPACE_ITEMS)
     {
-      FOR_EACH_ITEM(i, SOURCE_ITEMS)
-      {
-        const UInt32 offset = OFFSET(i, SOURCE_ITEMS);
-        v[i] = EXPANDS ? Multiply(source[offset], maps[offset]) : source[offset];
-      }
+      v[i] = Multiply(v[i], map[i]);
     }
+#endif
 #if TRANSFORMS
     TransformLines(v, slots);
 #endif
@@ -139,7 +164,7 @@ PassOverCoils(ACCEL_GLOBAL const Complex * source,
       FOR_EACH_ITEM(i, TARGET_ITEMS)
       {
 #if COMBINES
-        sums[i] = MultiplyAdd(Conjugate(maps[OFFSET(i, SPACE_ITEMS)]), v[i], sums[i]);
+        sums[i] = MultiplyAdd(Conjugate(FETCHES_AHEAD ? map[i] : maps[OFFSET(i, SPACE_ITEMS)]), v[i], sums[i]);
 #elif SQUARES
         sums[i] = AddWideSquare(v[i], sums[i]);
 #else

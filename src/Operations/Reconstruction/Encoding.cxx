@@ -143,6 +143,10 @@ Encoding::MakePass(int axis, unsigned int steps) const
   const bool    sums = (steps & (Combines | Squares)) != 0;
   const bool    needsAllRegisters = sums && fourier.GetLength() >= 16 * fourier.GetThreadsPerLine();
   source.Define("AXIS", std::max(axis, 0)).Define("RESIDENT_GROUPS", Tuned("CoilResidents", needsAllRegisters ? 1 : 2));
+
+  // A lone group has no other to cover its waits for memory, but has the registers for two more arrays of this size.
+  const bool hasSpareRegisters = needsAllRegisters && fourier.GetThreadsPerLine() <= 23;
+  source.Define("FETCHES_AHEAD", hasSpareRegisters && (steps & Expands) == 0);
   for (std::size_t step = 0; step < StepNames.size(); ++step)
   {
     source.Define(StepNames[step], steps >> step & 1);
