@@ -116,7 +116,7 @@ CheckOperators(const Size<3> & size, SizeValueType coils, unsigned int varyingAx
 }
 } // namespace
 
-ACCEL_DEVICE_SUITE(Encodings, DevicesOnce());
+ACCEL_DEVICE_SUITE(Encodings, WithoutOldPoCL(DevicesOnce()));
 
 TEST_P(Encodings, AreAdjointForEachKindOfMaskAndBatch)
 {

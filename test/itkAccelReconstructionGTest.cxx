@@ -82,8 +82,8 @@ Scaled(const KSpace * image, double factor)
 }
 } // namespace
 
-ACCEL_DEVICE_SUITE(Reconstructions, DevicesOnce());
-ACCEL_DEVICE_SUITE(Solvers, Devices());
+ACCEL_DEVICE_SUITE(Reconstructions, WithoutOldPoCL(DevicesOnce()));
+ACCEL_DEVICE_SUITE(Solvers, WithoutOldPoCL(Devices()));
 
 TEST_P(Reconstructions, RootSumOfSquaresEqualsNumPyAtAnyScale)
 {

@@ -37,7 +37,7 @@ FullySampled(const SmartPointer<TKSpace> & kspace, int spatialAxes = 2)
 }
 } // namespace
 
-ACCEL_DEVICE_SUITE(ReconstructionQuality, DevicesOnce());
+ACCEL_DEVICE_SUITE(ReconstructionQuality, WithoutOldPoCL(DevicesOnce()));
 
 TEST_P(ReconstructionQuality, IsWithinFivePercentOfBart)
 {

@@ -3,6 +3,7 @@
 import os
 import statistics
 import subprocess
+import sys
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -73,6 +74,8 @@ class Program:
         for line in lines:
             answer = answers.get(line, "error: the program ended early")
             times[line] = None if answer.startswith("error") else float(answer)
-            if times[line] is None:
+            if "PoCL before version 7" in answer:
+                print(f"{line} is left out: {answer}", file=sys.stderr)
+            elif times[line] is None:
                 self.errors.append(f"{line}: {answer}")
         return times

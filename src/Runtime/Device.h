@@ -160,6 +160,12 @@ struct DeviceProperties : AccelDeviceInfo
   unsigned int computeUnits{ 1 };
   int          maximumThreads{ 1024 };
   bool         canPinHostMemory{ false };
+
+  /** Whether a program's RESIDENT_GROUPS bounds its registers. */
+  bool boundsRegisters{ false };
+
+  /** Before version 7. It gets some kernels wrong, without an error. */
+  bool isOldPoCL{ false };
 };
 
 /** Listing a device is cheap. All other functions need Open() first. */

@@ -20,6 +20,7 @@
 
 // What the tests of the MRI filters share.
 
+#include "Runtime/DeviceRegistry.h"
 #include "Support/DeviceTest.h"
 #include "Support/Reference.h"
 
@@ -30,6 +31,19 @@ template <unsigned int VDimension>
 using ComplexImage = Image<std::complex<float>, VDimension>;
 template <unsigned int VDimension>
 using MaskImage = Image<unsigned char, VDimension>;
+
+/** Leaves out the devices that the MRI filters refuse. If none remains, the tests skip. */
+inline std::vector<Target>
+WithoutOldPoCL(std::vector<Target> targets)
+{
+  for (const DeviceContext * device : ListDevices())
+  {
+    const DeviceProperties & properties = device->GetProperties();
+    std::erase_if(targets,
+                  [&](const Target & target) { return properties.isOldPoCL && target.device == properties.name; });
+  }
+  return targets.empty() ? std::vector<Target>(1) : targets;
+}
 
 /** The norm of the difference over that of the second image, after a function of each pixel. */
 template <typename TActual, typename TExpected, typename TFunction>

@@ -136,6 +136,7 @@ public:
     m_Architecture = 10 * this->GetAttribute(AttributeCapabilityMajor) + this->GetAttribute(AttributeCapabilityMinor);
 
     m_Properties.description = name.data();
+    m_Properties.boundsRegisters = true;
     m_Properties.toolchain = Text("CUDA ", driverVersion, " NVRTC ", compiler.GetIdentity(), " sm_", m_Architecture);
     m_Properties.memoryBytes = memoryBytes;
     m_Properties.maximumAllocationBytes = memoryBytes;

@@ -116,7 +116,7 @@ public:
       m_Options += " -DACCEL_PTX";
     }
     const std::string platformVersion = QueryText(GetApi().GetPlatformInfo, platform, PlatformVersion);
-    m_TakesTurns = IsOldPoCL(platformVersion);
+    m_Properties.isOldPoCL = IsOldPoCL(platformVersion);
     m_Properties.description = text(DeviceName);
     m_Properties.toolchain =
       Text(platformVersion, '|', text(DeviceName), '|', text(DeviceVersion), '|', text(DriverVersion), '|', m_Options);
@@ -202,7 +202,7 @@ public:
   std::unique_ptr<Queue>
   CreateQueue(bool timed) override
   {
-    return MakeQueue(this->CreateCommandQueue(timed ? QueueProfiling : 0), timed, m_TakesTurns);
+    return MakeQueue(this->CreateCommandQueue(timed ? QueueProfiling : 0), timed, m_Properties.isOldPoCL);
   }
 
   std::unique_ptr<Queue>
@@ -215,7 +215,7 @@ public:
     auto * const queue = static_cast<CommandQueue>(nativeHandle);
     this->VerifyContext(Query<Context>(GetApi().GetCommandQueueInfo, queue, QueueContext), "cl_command_queue");
     Check(GetApi().RetainCommandQueue(queue), "keep the queue");
-    return MakeQueue(Owned<CommandQueue>(queue, { GetApi().ReleaseCommandQueue }), true, m_TakesTurns);
+    return MakeQueue(Owned<CommandQueue>(queue, { GetApi().ReleaseCommandQueue }), true, m_Properties.isOldPoCL);
   }
 
   std::unique_ptr<Program>
@@ -229,7 +229,7 @@ public:
                                   Count{ 1 },
                                   &text,
                                   nullptr);
-    return BuildProgram(std::move(program), m_Id, m_Options, source, m_TakesTurns);
+    return BuildProgram(std::move(program), m_Id, m_Options, source, m_Properties.isOldPoCL);
   }
 
   std::unique_ptr<Program>
@@ -240,7 +240,7 @@ public:
     const auto   create = GetApi().CreateProgramWithBinary;
     auto         program = Create(
       "load a program", GetApi().ReleaseProgram, create, m_Context.get(), Count{ 1 }, &m_Id, &size, &data, nullptr);
-    return BuildProgram(std::move(program), m_Id, m_Options, {}, m_TakesTurns);
+    return BuildProgram(std::move(program), m_Id, m_Options, {}, m_Properties.isOldPoCL);
   }
 
 private:
@@ -276,7 +276,6 @@ private:
 
   DeviceId            m_Id;
   std::string         m_Options;
-  bool                m_TakesTurns;
   Owned<Context>      m_Context;
   Owned<CommandQueue> m_MappingQueue;
 };

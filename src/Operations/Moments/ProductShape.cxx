@@ -100,7 +100,9 @@ ProductShape::ChooseForTiles(const Job & job, std::int64_t patches)
 
   const Extent       size = PatchSizeOf(m_Task.halo);
   const std::int64_t taps = DivideRoundingUp(size[0], 2) * DivideRoundingUp(size[1], 2);
-  step = Tuned("BasisStep", isWide && taps > 4 ? 8 : 4);
+
+  // Without a bound, long steps take so many registers that a second group does not fit.
+  step = Tuned("BasisStep", isWide && taps > 4 && job.GetProperties().boundsRegisters ? 8 : 4);
   lanes = Tuned("BasisLanes", job.UsesGpuShapes() ? (columns > 8 || !isWide ? 16 : 32) : 8);
   m_UnrollsTaps = !job.GetProperties().isCPU;
 

@@ -136,6 +136,11 @@ private:
   void
   Reconstruct(Job & job, const mri::Scan & scan)
   {
+    if (job.GetProperties().isOldPoCL)
+    {
+      accelThrow("PoCL before version 7 compiles the MRI kernels wrongly. Install a later one, such as conda-forge's "
+                 "pocl-cpu, or choose another device with ITK_ACCEL_DEVICE.");
+    }
     const Job::MemoryScope scope(job);
     SolverStatus           status;
     mri::RunInBatches(job,
