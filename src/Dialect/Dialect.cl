@@ -47,6 +47,7 @@
 #  define ACCEL_GLOBAL
 #  define ACCEL_LOCAL
 #  define ACCEL_SHARED __shared__ __align__(32)
+#  define ACCEL_TABLE static __device__ const
 #  define ACCEL_RESTRICT __restrict__
 
 #  define ThreadIndex() ((Int32)threadIdx.x)
@@ -84,6 +85,7 @@ struct alignas(4 * sizeof(T)) Vector4
 #  define ACCEL_GLOBAL __global
 #  define ACCEL_LOCAL __local
 #  define ACCEL_SHARED __local __attribute__((aligned(32)))
+#  define ACCEL_TABLE __constant
 #  define ACCEL_RESTRICT restrict
 
 #  define ThreadIndex() ((Int32)get_local_id(0))

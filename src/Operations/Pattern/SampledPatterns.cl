@@ -31,6 +31,9 @@
 // one and the two below them. The weights are whole numbers of 34 bits that add up to this.
 #define WEIGHT_TOTAL 10000000000
 
+// As a function's own array it would be copied for each pixel, and take NVRTC twenty times as long to compile.
+ACCEL_TABLE Int64 samples[POINTS][6] = { SAMPLES };
+
 // Integers are summed in 32 bits as in long multiplication, which gives a sample's exact sign.
 #if SUM_IS_REAL
 #  define DIGITS 1
@@ -96,15 +99,15 @@ ReadInPlane(const Surroundings * around, Int32 x, Int32 y, Int32 plane, Int32 co
 
 // A sample less the centre, or for integers a number of the same sign.
 ACCEL_FUNCTION SUM
-Interpolate(const Surroundings * around, Int32 x, Int32 y, Int32 plane, SUM centre, const Int64 * sample)
+Interpolate(const Surroundings * around, Int32 x, Int32 y, Int32 plane, SUM centre, Int32 point)
 {
   SUM sums[DIGITS] = { 0 };
   ACCEL_UNROLL
   for (Int32 corner = 0; corner < 4; ++corner)
   {
-    const Int32 column = (Int32)sample[0] + corner % 2;
-    const Int32 row = (Int32)sample[1] + corner / 2;
-    const Int64 weight = sample[2 + corner];
+    const Int32 column = (Int32)samples[point][0] + corner % 2;
+    const Int32 row = (Int32)samples[point][1] + corner / 2;
+    const Int64 weight = samples[point][2 + corner];
     if (weight != 0 && (column != 0 || row != 0))
     {
       const SUM difference = ReadInPlane(around, x, y, plane, column, row) - centre;
@@ -127,15 +130,14 @@ Interpolate(const Surroundings * around, Int32 x, Int32 y, Int32 plane, SUM cent
 ACCEL_FUNCTION OUTPUT
 DescribePixel(const Surroundings * around, Int32 x, Int32 y, Int32 plane)
 {
-  const Int64 samples[POINTS][6] = { SAMPLES };
-  const SUM   centre = ReadPixel(around, x, y, 0);
-  SUM         differences[POINTS];
-  SUM         total = 0;
-  UInt32      negatives = ~0U;
+  const SUM centre = ReadPixel(around, x, y, 0);
+  SUM       differences[POINTS];
+  SUM       total = 0;
+  UInt32    negatives = ~0U;
   ACCEL_UNROLL
   for (Int32 point = POINTS - 1; point >= 0; --point)
   {
-    differences[point] = Interpolate(around, x, y, plane, centre, samples[point]);
+    differences[point] = Interpolate(around, x, y, plane, centre, point);
     total += SUM_IS_REAL ? differences[point] : 0;
 
     // NaN counts as negative.
