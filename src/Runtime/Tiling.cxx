@@ -106,7 +106,8 @@ public:
   std::optional<Extent>
   Halve(const Extent & tile) const
   {
-    constexpr std::int64_t rowCostPixels = 64;
+    // The host's copy of each row starts with cache misses and ends with a fence.
+    constexpr std::int64_t rowCostPixels = 512;
     const Box &            whole = m_Images.inputs.empty() ? m_Output.whole : m_Images.inputs.front().whole;
     std::optional<Extent>  best;
     double                 bestGrowth = std::numeric_limits<double>::max();
