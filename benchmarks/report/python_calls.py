@@ -121,6 +121,14 @@ def call_for(workload: str, size: Size) -> Call | None:
     return next(calls, None)
 
 
+def _time_kept_filter(call: Call, device: str) -> float:
+    import itk
+
+    function: Any = call.function()
+    kept = function.process_object.New(itk.image_view_from_array(call.image), device=device, **call.options)
+    return time_on_host(lambda: (kept.Modified(), kept.Update()), warm_ups=2)
+
+
 def time_function(run: Run, device: str, on_gpu: bool = False) -> float | None:
     """Milliseconds from a NumPy array, or one of CuPy's, to another. None if Python has no such workload."""
     import itk
@@ -129,6 +137,8 @@ def time_function(run: Run, device: str, on_gpu: bool = False) -> float | None:
         raise ImportError("itk-accel is not installed")
     if (call := call_for(run.workload, run.size)) is None:
         return None
+    if run.mode == "kept-filter":
+        return _time_kept_filter(call, device)
     function = call.function()
     if not on_gpu:
         return time_on_host(lambda: function(call.image, device=device, **call.options), warm_ups=2)

@@ -99,7 +99,7 @@ def measure(rows: list[Row], program: Program, teraflops: float | None) -> list[
     for row in rows:
         work = _work_of(row)
         candidates = [
-            row.run,
+            None if row.table is Table.PYTHON else row.run,
             floor_run(row.run, work) if work else None,
             _opencl_run(row, program),
             *row.peers.values(),

@@ -38,10 +38,12 @@ def checked_convolution(size: Size, taps: int, dtype: str = "float32", by_fft: b
         function = partial(cupyx.scipy.signal.fftconvolve, in2=kernel, mode="same")
     else:
         function = partial(cupyx.scipy.ndimage.convolve, weights=kernel, mode="nearest")
+    # The two functions centre an even kernel one pixel apart.
+    origin = -1 if by_fft and taps % 2 == 0 else 0
     _check(
         function(image),
         image,
-        partial(scipy.ndimage.convolve, weights=kernel.get()),
+        partial(scipy.ndimage.convolve, weights=kernel.get(), origin=origin),
         taps // 2,
         1e-4 if is_float else 1,
     )

@@ -1,5 +1,7 @@
 """Each of Python's functions on a NumPy array, beside Update() in C++."""
 
+from dataclasses import replace
+
 from report.rows import Row, Run, Table, describe
 
 PLANE = (8192, 8192)
@@ -9,6 +11,11 @@ CPP = "C++"
 def _row(title: str, workload: str, size: tuple[int, ...], has_target: bool = True, mode: str = "host") -> Row:
     run = Run(workload, size, mode)
     return Row(Table.PYTHON, title.format(describe(size)), run, None, {CPP: run}, {CPP: 1 / 1.05} if has_target else {})
+
+
+def _kept_filter_row(title: str, workload: str, size: tuple[int, ...]) -> Row:
+    row = _row(f"{title}, `Update()` of a kept filter", workload, size)
+    return replace(row, run=replace(row.run, mode="kept-filter"))
 
 
 ROWS = [
@@ -28,4 +35,8 @@ ROWS = [
     _row("Zernike {}, 64² tiles, order 20", "zernike20-tiles64", PLANE),
     _row("Legendre {}, 64² tiles, order 20", "legendre20-tiles64", PLANE),
     _row("Coil combination {}", "coil-combination", (256, 256, 32, 24)),
+    _kept_filter_row("Gaussian {}, 13 taps", "gaussian13", (512, 512, 512)),
+    _kept_filter_row("Canny {}, noise", "canny-noise", (4096, 4096)),
+    _kept_filter_row("Blur and Sobel Canny {}, noise", "sobel-canny-noise", PLANE),
+    _kept_filter_row("Own pointwise kernel {}", "pointwise", PLANE),
 ]
