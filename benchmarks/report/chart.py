@@ -8,10 +8,11 @@ from report.rows import Table
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 920, 420, 30, 50, 22
 COLOURS = {"floor": "#999999", "Accel": "#0072b2", "fastest other peer": "#e69f00", "stock ITK": "#009e73"}
+NO_OTHER_PEERS = ("ITK", "allowance", "Accel on the CPU device", "upload + kernels + download")
 
 
 def _marks(result: Result) -> dict[str, float]:
-    peers = [time for name, time in result.peers.items() if time and name != "ITK"]
+    peers = [time for name, time in result.peers.items() if time and name not in NO_OTHER_PEERS]
     times = (result.floor, result.accel, min(peers, default=None), result.peers.get("ITK"))
     return {name: time for name, time in zip(COLOURS, times, strict=True) if time}
 

@@ -73,7 +73,7 @@ def _windows(
     suffix: str = "",
 ) -> Row:
     """Each peer comes with its target."""
-    title = f"co-occurrence maps {describe(size)}, {bins} bins, radius {radius}{suffix.replace('-', ', ')}"
+    title = f"Co-occurrence maps {describe(size)}, {bins} bins, radius {radius}{suffix.replace('-', ', ')}"
     run = Run(f"cooccurrence{bins}-r{radius}{suffix}", size, "host")
     bound: dict[str, Peer] = {name: partial(peer, size, bins, radius) for name, (peer, _) in peers.items()}
     targets = {name: target for name, (_, target) in peers.items()}
@@ -82,12 +82,12 @@ def _windows(
 
 def _blocks(size: tuple[int, ...], what: str, workload: str, tile_pixels: int) -> Row:
     work = Work(pixels(size), pixels(size) // tile_pixels * OUTPUT_BYTES)
-    return Row(Table.END_TO_END, f"co-occurrence of {describe(size)}, {what}", Run(workload, size, "host"), work)
+    return Row(Table.END_TO_END, f"Co-occurrence of {describe(size)}, {what}", Run(workload, size, "host"), work)
 
 
 def _awkward(remark: str, suffix: str, size: tuple[int, ...]) -> Row:
     plain = Run("cooccurrence32-r3", PLANE, "host", scale=pixels(size) / pixels(PLANE))
-    title, run = f"co-occurrence maps {describe(size)}, {remark}", Run(f"cooccurrence32-r3{suffix}", size, "host")
+    title, run = f"Co-occurrence maps {describe(size)}, {remark}", Run(f"cooccurrence32-r3{suffix}", size, "host")
     work = Work(pixels(size), pixels(size) * OUTPUT_BYTES)
     return Row(Table.AWKWARD, title, run, work, {"plain row": plain}, {"plain row": 1 / 1.5})
 
@@ -101,7 +101,7 @@ ROWS = [
     _blocks((4096, 4096), "whole, 256 bins", "cooccurrence256", 4096**2),
     Row(
         Table.RESIDENT,
-        f"co-occurrence maps {describe(PLANE)}, 32 bins, radius 3",
+        f"Co-occurrence maps {describe(PLANE)}, 32 bins, radius 3",
         Run("cooccurrence32-r3", PLANE, "resident"),
     ),
     _awkward("odd size", "", (2039, 2053)),

@@ -81,7 +81,7 @@ def _combination_row(table: Table, size: tuple[int, ...], target: float) -> Row:
     peers: dict[str, Peer] = {PEER: partial(_combine, size, run.mode)}
     if table is Table.RESIDENT:
         peers["Accel without fused transforms"] = replace(run, mode="resident FusedFourier=0")
-    return Row(table, f"coil combination, {_describe(size)}", run, work, peers, {PEER: target})
+    return Row(table, f"Coil combination, {_describe(size)}", run, work, peers, {PEER: target})
 
 
 def _normal_row(table: Table, mask: str, size: tuple[int, ...], target: float) -> Row:
