@@ -192,7 +192,7 @@ SubmitCopy(const StagingCopy & copy, unsigned int helpers)
 {
   constexpr std::size_t kibibyte = 1024;
   const std::size_t     share = (copy.end - copy.begin) / (helpers + 1) / (4 * kibibyte) * (4 * kibibyte);
-  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("PieceKiB", 256) * kibibyte);
+  const std::size_t     pieceBytes = std::clamp(share, 32 * kibibyte, Tuned("CopyKiB", 256) * kibibyte);
 
   Piece piece{ copy };
   for (; piece.begin < copy.end; piece.begin = piece.end, piece.staging += pieceBytes)

@@ -15,6 +15,16 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("cuda")]
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except RuntimeError as error:
+        if "PoCL before version 7" in str(error):
+            pytest.skip("The MRI filters refuse PoCL before version 7.")
+        raise
+
+
 @pytest.fixture(params=DEVICES)
 def device(request):
     return request.param

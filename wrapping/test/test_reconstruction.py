@@ -18,17 +18,6 @@ def scan():
     return disc, maps, transform(maps * disc)
 
 
-@pytest.fixture
-def device(device):
-    try:
-        itk.accel_root_sum_of_squares_reconstruction_image_filter(np.ones((1, 2, 2), np.complex64), device=device)
-    except RuntimeError as error:
-        if "PoCL before version 7" not in str(error):
-            raise
-        pytest.skip("The MRI filters refuse PoCL before version 7.")
-    return device
-
-
 def test_full_scan_gives_the_image(device, scan):
     disc, maps, kspace = scan
     squares = itk.accel_root_sum_of_squares_reconstruction_image_filter(kspace, device=device)

@@ -44,6 +44,16 @@ VerifyNotBlank(const ImageView & mask)
 }
 
 void
+VerifyCompilers(const std::vector<DeviceContext *> & devices)
+{
+  if (std::ranges::any_of(devices, [](const DeviceContext * device) { return device->GetProperties().isOldPoCL; }))
+  {
+    accelThrow("PoCL before version 7 compiles the MRI kernels wrongly. Install a later one, such as conda-forge's "
+               "pocl-cpu, or choose other devices with ITK_ACCEL_DEVICE.");
+  }
+}
+
+void
 VerifySolver(const ScanPorts & scan, const SolverSettings & solver)
 {
   for (const auto & [name, value] : { std::pair{ "Tolerance", solver.tolerance },
@@ -87,6 +97,7 @@ public:
   void
   Run(Job & job, const Images & images) override
   {
+    VerifyCompilers(job.GetDevices().listed);
     const mri::Scan scan(m_Ports, images);
     m_Status = {};
     if (scan.mask)
@@ -136,11 +147,6 @@ private:
   void
   Reconstruct(Job & job, const mri::Scan & scan)
   {
-    if (job.GetProperties().isOldPoCL)
-    {
-      accelThrow("PoCL before version 7 compiles the MRI kernels wrongly. Install a later one, such as conda-forge's "
-                 "pocl-cpu, or choose another device with ITK_ACCEL_DEVICE.");
-    }
     const Job::MemoryScope scope(job);
     SolverStatus           status;
     mri::RunInBatches(job,
