@@ -129,7 +129,7 @@ def _time_kept_filter(call: Call, device: str) -> float:
     return time_on_host(lambda: (kept.Modified(), kept.Update()), warm_ups=2)
 
 
-def time_function(run: Run, device: str, on_gpu: bool = False) -> float | None:
+def time_function(run: Run, device: str) -> float | None:
     """Milliseconds from a NumPy array, or one of CuPy's, to another. None if Python has no such workload."""
     import itk
 
@@ -140,7 +140,7 @@ def time_function(run: Run, device: str, on_gpu: bool = False) -> float | None:
     if run.mode == "kept-filter":
         return _time_kept_filter(call, device)
     function = call.function()
-    if not on_gpu:
+    if run.mode != "resident":
         return time_on_host(lambda: function(call.image, device=device, **call.options), warm_ups=2)
 
     import cupy

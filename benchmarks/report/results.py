@@ -80,7 +80,7 @@ def _time_peer(name: str, peer: Peer, program: Program) -> float | None:
 
 
 def time_in_python(run: Run, program: Program) -> float | None:
-    action = partial(time_function, run, program.resolve(run.device), on_gpu=run.mode == "resident")
+    action = partial(time_function, run, program.resolve(run.device))
     return _attempt(f"{run.workload} from Python", action, program)
 
 
